@@ -1,0 +1,1 @@
+"""nightlybot: nightly results in, GitHub issues out."""

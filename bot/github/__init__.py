@@ -1,0 +1,1 @@
+"""The only importer of PyGithub; hands out our own small types."""

@@ -1,0 +1,1 @@
+"""Queued work; the only importer of DBOS."""

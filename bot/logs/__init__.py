@@ -1,0 +1,1 @@
+"""Find the cause in a log and reduce it to a signature."""

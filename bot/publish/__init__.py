@@ -1,0 +1,1 @@
+"""Make GitHub say what the stored issues say."""

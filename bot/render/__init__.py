@@ -1,0 +1,1 @@
+"""Markdown for issues and comments, and all escaping."""

@@ -1,0 +1,1 @@
+"""The run model, and one reader per file format."""

@@ -1,0 +1,66 @@
+"""A run and its results, as they travel from the readers to the server."""
+
+from datetime import UTC, date, datetime
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+
+class CaseKey(NamedTuple):
+    """What identifies a case within one branch of one nightly."""
+
+    suite: str
+    name: str
+    config: tuple[tuple[str, str], ...]  # sorted by key
+
+
+class Metric(Struct, gc=False):
+    value: float | None
+    unit: str = ""
+    better: Literal["lower", "higher"] = "lower"
+
+
+class Result(Struct, kw_only=True, omit_defaults=True, gc=False):
+    suite: str = ""
+    name: str
+    config: dict[str, str] = {}
+    context: dict[str, str] = {}
+    status: str
+    message: str = ""
+    log: str = ""
+    metrics: dict[str, Metric] = {}
+
+    def key(self, run_config: dict[str, str]) -> CaseKey:
+        return CaseKey(self.suite, self.name, tuple(sorted((run_config | self.config).items())))
+
+
+class Version(Struct, frozen=True):
+    name: str
+    branch: str = ""
+    commit: str = ""
+
+
+class Run(Struct, kw_only=True, omit_defaults=True):
+    """One upload. `repo`, `nightly` and `date` are empty only in what `read` prints without options."""
+
+    repo: str = ""
+    nightly: str = ""
+    branch: str = ""
+    date: str = ""
+    id: str = ""
+    shard: str = ""
+    commit: str = ""
+    url: str = ""
+    job: str = ""
+    error: str = ""
+    config: dict[str, str] = {}
+    context: dict[str, str] = {}
+    versions: list[Version] = []
+    environment: dict[str, str] = {}
+    results: list[Result]
+
+
+def night_of(text: str) -> date:
+    """The UTC day of an ISO date or timestamp. A timestamp without a zone is taken as UTC."""
+    moment = datetime.fromisoformat(text)
+    return (moment.astimezone(UTC) if moment.tzinfo else moment).date()

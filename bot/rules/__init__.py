@@ -1,0 +1,1 @@
+"""Load, validate and match the maintainers' YAML rules."""

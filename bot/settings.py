@@ -1,0 +1,82 @@
+"""The NIGHTLYBOT_* environment variables."""
+
+import math
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.errors import UserError
+
+
+@dataclass(frozen=True)
+class Settings:
+    github_token: str = field(default="", repr=False)
+    github_app_id: str = ""
+    github_app_key_file: str = ""
+    github_api_url: str = "https://api.github.com"
+    upload_token: str = field(default="", repr=False)
+    admin_token: str = field(default="", repr=False)
+    webhook_secret: str = field(default="", repr=False)
+    database_url: str = field(default="", repr=False)
+    public_url: str = ""
+    handle: str = "bot"
+    write_interval: float = 1.0
+
+    @property
+    def preview(self) -> bool:
+        return not (self.github_token or self.github_app_id)
+
+    @property
+    def github_web_url(self) -> str:
+        return self.github_api_url.removesuffix("/api/v3").replace("://api.", "://", 1)
+
+
+def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
+    def get(name: str, default: str = "") -> str:
+        return environ.get(f"NIGHTLYBOT_{name}", "").strip() or default
+
+    def url(name: str, default: str = "") -> str:
+        value = get(name, default).rstrip("/")
+        if value and not value.startswith(("http://", "https://")):
+            raise UserError(f"NIGHTLYBOT_{name} must start with https:// or http://")
+        return value
+
+    if bool(get("GITHUB_APP_ID")) != bool(get("GITHUB_APP_KEY_FILE")):
+        raise UserError("set NIGHTLYBOT_GITHUB_APP_ID and NIGHTLYBOT_GITHUB_APP_KEY_FILE together")
+    if get("GITHUB_TOKEN") and get("GITHUB_APP_ID"):
+        raise UserError("set either NIGHTLYBOT_GITHUB_TOKEN or NIGHTLYBOT_GITHUB_APP_ID, not both")
+    return Settings(
+        github_token=get("GITHUB_TOKEN"),
+        github_app_id=get("GITHUB_APP_ID"),
+        github_app_key_file=get("GITHUB_APP_KEY_FILE"),
+        github_api_url=url("GITHUB_API_URL", Settings.github_api_url),
+        upload_token=get("UPLOAD_TOKEN"),
+        admin_token=get("ADMIN_TOKEN"),
+        webhook_secret=get("WEBHOOK_SECRET"),
+        database_url=get("DATABASE_URL"),
+        public_url=url("PUBLIC_URL"),
+        handle=get("HANDLE", Settings.handle).removeprefix("@"),
+        write_interval=_seconds(get("WRITE_INTERVAL", str(Settings.write_interval))),
+    )
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise UserError(f"NIGHTLYBOT_WRITE_INTERVAL must be a number of seconds, 0 or more, not {text!r}")
+    return seconds
+
+
+def kept_token(path: Path) -> str:
+    """The token in this file, which is made, for its owner's eyes only, if it is missing."""
+    if not path.exists():
+        draft = path.with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_urlsafe(32) + "\n")
+        draft.replace(path)
+    return path.read_text().strip()
