@@ -1,0 +1,105 @@
+"""The kinds of value that rules hold, each with its check and its JSON Schema."""
+
+import re
+from datetime import timedelta
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
+
+from bot.rules.duration import parse_duration
+from bot.rules.globs import MAX_WILDCARD_GLOB, literal
+
+MAX_LABEL = 50  # GitHub's limit
+MAX_PREFIX = 100  # leaves most of a 256-character title for the cause
+
+_ACCOUNT = "[A-Za-z0-9][A-Za-z0-9_-]{0,38}"
+_REPO = f"{_ACCOUNT}/[A-Za-z0-9_.-]{{1,100}}"
+_HANDLE = f"@?{_ACCOUNT}(/[A-Za-z0-9][A-Za-z0-9_.-]{{0,99}})?"
+
+
+def _repo(text: str) -> str:
+    if not re.fullmatch(_REPO, text) or text.endswith(("/.", "/..", ".git")):
+        raise ValueError(f"{text!r} is not a repository; write owner/name, as in acme/torch")
+    return text
+
+
+def _handle(text: str) -> str:
+    if not re.fullmatch(_HANDLE, text):
+        raise ValueError(f"{text!r} is not a GitHub login or org/team; list several as [one, two]")
+    return text.removeprefix("@")
+
+
+def _line(text: str, longest: int) -> str:
+    if "\n" in text or "\r" in text:
+        raise ValueError("must be on one line")
+    if len(text) > longest:
+        raise ValueError(f"is {len(text)} characters long; the limit is {longest}")
+    return text
+
+
+def _word(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty")
+    return text.strip()
+
+
+def _url(text: str) -> str:
+    if text and not re.fullmatch(r"https?://[^\s/<>`]+[^\s<>`]*", text):
+        raise ValueError(f"{text!r} is not a URL that starts with https:// or http://")
+    return text
+
+
+def _glob(text: str) -> str:
+    if len(text) > MAX_WILDCARD_GLOB and literal(text) is None:
+        raise ValueError(f"a glob with wildcards may have at most {MAX_WILDCARD_GLOB} characters")
+    return text
+
+
+def _some(globs: list[str]) -> list[str]:
+    if not globs:
+        raise ValueError("an empty list matches nothing; leave the key out to match everything")
+    return globs
+
+
+def _duration(value: object) -> timedelta:
+    return value if isinstance(value, timedelta) else parse_duration(str(value))
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _one_or_many(item: dict[str, Any]) -> WithJsonSchema:
+    return WithJsonSchema({"anyOf": [item, {"type": "array", "items": item}]})
+
+
+# The loader keeps scalars as typed, but an editor sees `3.10` as a number and `true` as a boolean.
+_SCALAR = {"type": ["string", "number", "boolean"]}
+
+Word = Annotated[str, AfterValidator(_word)]
+Url = Annotated[str, AfterValidator(_url)]
+Repo = Annotated[str, AfterValidator(_repo), WithJsonSchema({"type": "string", "pattern": f"^{_REPO}$"})]
+Prefix = Annotated[str, AfterValidator(lambda text: _line(text.rstrip("\n"), MAX_PREFIX))]
+Duration = Annotated[
+    timedelta, BeforeValidator(_duration), WithJsonSchema({"type": "string", "examples": ["6h", "21d"]})
+]
+Words = Annotated[list[Word], BeforeValidator(_listed), _one_or_many(_SCALAR)]
+Handles = Annotated[
+    list[Annotated[Word, AfterValidator(_handle)]],
+    BeforeValidator(_listed),
+    _one_or_many({"type": "string", "pattern": f"^{_HANDLE}$"}),
+]
+Labels = Annotated[
+    list[Annotated[Word, AfterValidator(lambda text: _line(text, MAX_LABEL))]],
+    BeforeValidator(_listed),
+    _one_or_many(_SCALAR | {"maxLength": MAX_LABEL}),
+]
+Match = dict[
+    str,
+    Annotated[
+        list[Annotated[str, AfterValidator(_glob)]],
+        BeforeValidator(_listed),
+        AfterValidator(_some),
+        _one_or_many(_SCALAR),
+    ],
+]

@@ -1,0 +1,43 @@
+"""From a folder, or from text, to `Rules`."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from bot.rules.parse import parse
+from bot.rules.problems import Place, Problem, RulesError
+from bot.rules.ruleset import Rules
+from bot.rules.sources import read_sources
+from bot.rules.tree import Node, merge
+from bot.rules.validate import validate
+
+__all__ = ["Problem", "RulesError", "load_rules", "parse_rules"]
+
+
+def load_rules(folder: Path | None) -> Rules:
+    return Rules() if folder is None else parse_rules(*read_sources(folder))
+
+
+def parse_rules(sources: Mapping[str, str], unread: Iterable[Problem] = ()) -> Rules:
+    """Merge texts, given by file name. Raises RulesError with every problem, those of `unread` files too."""
+    problems = list(unread)
+    complete = not problems
+    root = Node({}, Place("", 0))
+    for file, text in sources.items():
+        try:
+            trees = parse(file, text, problems)
+        except RulesError as error:
+            problems += error.problems
+            complete = False
+            continue
+        for tree in trees:
+            if isinstance(tree.value, dict) or tree.null:
+                root = merge(root, tree, problems)
+            else:
+                problems.append(Problem(*tree.place, "expected keys such as `nightlies:` or `owners:`"))
+    try:
+        document = validate(root, complete=complete)
+    except RulesError as error:
+        raise RulesError(problems + error.problems) from None
+    if problems:
+        raise RulesError(problems)
+    return Rules(document, root)

@@ -1,0 +1,107 @@
+"""What a rules file may say. The descriptions reach editors through `rules schema`."""
+
+from datetime import timedelta
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+from bot.rules.fields import Duration, Handles, Labels, Match, Prefix, Repo, Url, Word, Words
+
+DEFAULT_BRANCH = "main"
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Rerun(Section):
+    """Where cases are run again: exactly one of the three."""
+
+    workflow: Word | None = None
+    runner: Word | None = None
+    url: Url | None = None
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if sum(map(bool, (self.workflow, self.runner, self.url))) != 1:
+            raise ValueError("needs exactly one of workflow, runner and url")
+        return self
+
+
+class Nightly(Section):
+    """One recurring run, and how its issues look."""
+
+    repo: Repo = Field(description="Where issues go, as owner/name.")
+    title_prefix: Prefix = Field(default="", description="Starts every issue title.")
+    labels: Labels = Field(default=[], description="Put on every issue.")
+    components: dict[str, Repo] = Field(default={}, description="The repository of each name in `versions`.")
+    repro: str = Field(default="", description="Command with {name}, {suite}, {KEY} or {KEY:default}.")
+    close_after: int = Field(default=1, ge=1, description="Passing nights before an issue closes.")
+    max_new_issues: int = Field(default=10, ge=1, description="Most issues opened in a night.")
+    auto_close: bool = Field(default=True, description="Whether the bot closes issues that pass.")
+    default_branch: Word = Field(default=DEFAULT_BRANCH, description="The branch of runs that name none.")
+    maintainers: Handles = Field(default=[], description="Copied on umbrella issues.")
+    shards: int = Field(default=1, ge=1, description="Uploads that make up a night.")
+    shard_timeout: Duration = Field(
+        default_factory=lambda: timedelta(hours=6), description="How long to wait for them. Default 6h."
+    )
+    reopen_within: Duration = Field(
+        default_factory=lambda: timedelta(days=21),
+        description="A failure this soon after a close reopens the issue. Default 21d.",
+    )
+    rerun: Rerun | None = None
+    bisect: Literal["manual", "auto"] = "manual"
+
+
+class Owner(Section):
+    """Who hears of the cases that match. Every matching rule applies."""
+
+    match: Match = {}
+    cc: Handles = []
+    labels: Labels = []
+
+
+class KnownFailure(Section):
+    """Failures that need no new issue."""
+
+    match: Match  # required, so that an unfinished entry cannot silence everything
+    reason: str = ""
+    issue: Url = ""
+
+
+class Statuses(Section):
+    """Further status words, in any letter case. They win over the built-in ones."""
+
+    passed: Words = []
+    failed: Words = []
+    skipped: Words = []
+    flaky: Words = []
+
+    @field_validator("failed", "skipped", "flaky")
+    @classmethod
+    def _one_meaning(cls, words: list[str], info: ValidationInfo) -> list[str]:
+        for meaning, earlier in info.data.items():
+            if both := {word.lower() for word in words} & {word.lower() for word in earlier}:
+                raise ValueError(f"{min(both)!r} is also listed under {meaning}")
+        return words
+
+
+class Merge(Section):
+    method: Literal["squash", "merge", "rebase"] = "squash"
+
+
+class PullRequests(Section):
+    """What the bot does on one repository's pull requests."""
+
+    ci_comment: bool = False
+    merge: Merge | None = None
+
+
+class Document(Section):
+    """Rules for nightlybot. All files of the rules folder are merged into one such document."""
+
+    nightlies: dict[Word, Nightly] = {}
+    owners: list[Owner] = []
+    known_failures: list[KnownFailure] = []
+    statuses: Statuses = Field(default_factory=Statuses)
+    pull_requests: dict[Repo, PullRequests] = {}

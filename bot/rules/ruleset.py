@@ -1,0 +1,69 @@
+"""The questions that the rest of the bot asks of the rules."""
+
+from bot.results.status import Verdict, verdict_of
+from bot.rules.match import Facts, MatchIndex
+from bot.rules.model import DEFAULT_BRANCH, Document, KnownFailure, Nightly, Owner
+from bot.rules.problems import Place
+from bot.rules.tree import Node
+
+
+class Rules:
+    """Read-only, so threads can share it. `Rules()` is the empty set."""
+
+    def __init__(self, document: Document | None = None, tree: Node | None = None) -> None:
+        document = document or Document()
+        self.nightlies: dict[str, Nightly] = document.nightlies
+        self.owners = document.owners
+        self.known_failures = document.known_failures
+        self.pull_requests = document.pull_requests
+        self._tree = tree
+        self._repos = {nightly.repo.lower() for nightly in self.nightlies.values()}
+        self._repos.update(map(str.lower, self.pull_requests))
+        self._words = {
+            word.lower(): Verdict(meaning) for meaning, words in document.statuses for word in words
+        }
+        self._owner_index = MatchIndex([owner.match for owner in self.owners])
+        self._known_index = MatchIndex([known.match for known in self.known_failures])
+
+    def lists(self, repo: str) -> bool:
+        """Whether the bot may write there. Being a component is not enough."""
+        return repo.lower() in self._repos
+
+    def refusal(self, repo: str, nightly: str, *, any_repo: bool) -> str | None:
+        """Why a run is not accepted. `any_repo` waives the listing, but not a rule that says otherwise."""
+        named = self.nightlies.get(nightly)
+        if named and named.repo.lower() != repo.lower():
+            return f"repo: the rules list nightly {nightly!r} for {named.repo}, not for {repo!r}"
+        if not any_repo and not self.lists(repo):
+            return f"repo: the rules do not list {repo!r}; add a nightly with that repo to them"
+        return None
+
+    def nightly(self, repo: str, name: str) -> Nightly:
+        named = self.nightlies.get(name)
+        if named and named.repo.lower() == repo.lower():
+            return named
+        # Not validated: `repo` comes from a run, which has its own checks and may name none yet.
+        return Nightly.model_construct(repo=repo)
+
+    def verdict(self, status: str) -> Verdict:
+        return verdict_of(status, self._words)
+
+    def owners_of(self, facts: Facts) -> list[Owner]:
+        """Every rule that matches, in file order."""
+        return [self.owners[position] for position in self._owner_index.find(self._on_branch(facts))]
+
+    def known_failure(self, facts: Facts) -> KnownFailure | None:
+        """The first entry that matches."""
+        position = next(self._known_index.find(self._on_branch(facts)), None)
+        return None if position is None else self.known_failures[position]
+
+    def place(self, *steps: str | int) -> Place | None:
+        """Where a value such as ("owners", 2, "cc") was written, if it was."""
+        trail = self._tree.trail(steps) if self._tree else []
+        return trail[-1].place if len(trail) > len(steps) else None
+
+    def _on_branch(self, facts: Facts) -> Facts:
+        if facts.branch:
+            return facts
+        named = self.nightlies.get(facts.nightly)
+        return facts._replace(branch=named.default_branch if named else DEFAULT_BRANCH)

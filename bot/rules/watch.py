@@ -1,0 +1,111 @@
+"""Follow edits to the rules folder, and keep the last good rules when one is broken."""
+
+import json
+import logging
+import os
+import threading
+import time
+from pathlib import Path
+
+from bot.rules.atomic import write_atomically
+from bot.rules.load import parse_rules
+from bot.rules.problems import Problem, RulesError
+from bot.rules.ruleset import Rules
+from bot.rules.sources import read_sources, rule_files
+
+log = logging.getLogger(__name__)
+
+# File times are coarse, so two quick edits can share a stamp. One this fresh is not trusted.
+_SETTLE_NS = 2 * 10**9
+
+_Stamp = list[tuple[Path, int, int, int, int]]
+
+
+class RulesWatcher:
+    """One for each process. They share `last_good`, so all fall back on the same rules, restarted or not."""
+
+    def __init__(self, folder: Path | None, last_good: Path) -> None:
+        self._folder = folder
+        self._last_good = last_good
+        self._lock = threading.Lock()
+        self._stamp: _Stamp | None = None
+        self._seen: tuple[dict[str, str], list[Problem]] | None = None
+        self._rules: Rules | None = None
+        self._unsaved = False
+        self._error: str | None = None
+        self.current()
+
+    @property
+    def error(self) -> str | None:
+        """What is wrong with the folder as it is now."""
+        self.current()
+        return self._error
+
+    def current(self) -> Rules:
+        with self._lock:
+            if self._folder is not None:
+                stamp = _settled_stamp(self._folder)  # before reading, so an edit in between is not lost
+                if stamp is None or stamp != self._stamp:
+                    self._reload(self._folder)
+                    self._stamp = stamp
+            if self._rules is None:
+                self._rules = Rules()
+            return self._rules
+
+    def _reload(self, folder: Path) -> None:
+        try:
+            seen = read_sources(folder)
+        except RulesError as error:
+            seen = {}, error.problems
+        if seen == self._seen:
+            return
+        try:
+            rules = parse_rules(*seen)
+        except RulesError as error:
+            # Another process may have seen a good edit that this one missed.
+            saved = None if self._unsaved else self._restore(folder)
+            self._rules = saved or self._rules
+            if self._rules is None:
+                raise
+            if str(error) != self._error:
+                log.error("The rules are broken; the last good ones stay in force.\n%s", error)
+            self._error = str(error)
+        else:
+            if self._seen is not None:
+                log.info("Reloaded the rules from %s", folder)
+            self._rules, self._error = rules, None
+            self._save(folder, seen[0])
+        self._seen = seen
+
+    def _save(self, folder: Path, sources: dict[str, str]) -> None:
+        try:
+            self._last_good.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._last_good, json.dumps({"folder": _identity(folder), "sources": sources}))
+            self._unsaved = False
+        except OSError as error:
+            self._unsaved = True
+            log.warning("Cannot keep the last good rules in %s: %s", self._last_good, error.strerror)
+
+    def _restore(self, folder: Path) -> Rules | None:
+        try:
+            saved = json.loads(self._last_good.read_bytes())
+            return parse_rules(saved["sources"]) if saved["folder"] == _identity(folder) else None
+        except (OSError, ValueError, KeyError, TypeError, RulesError):
+            return None  # absent, damaged, or written by a version with other keys
+
+
+def _identity(folder: Path) -> str:
+    # Links are not resolved: a deployment may publish an edit by pointing one elsewhere.
+    return os.path.normpath(folder.absolute())
+
+
+def _settled_stamp(folder: Path) -> _Stamp | None:
+    """What changes with any edit, or None if only the files' contents can tell."""
+    try:
+        stats = [(path, path.stat()) for path in rule_files(folder)]
+    except (OSError, RulesError):
+        return None
+    now = time.time_ns()
+    if any(now - stat.st_ctime_ns < _SETTLE_NS for _, stat in stats):
+        return None
+    return [(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats]
