@@ -1,0 +1,42 @@
+"""Shorten text to a limit, and show that it was shortened."""
+
+_MIN_LINE = 40
+
+
+def clip_line(line: str, limit: int) -> str:
+    if len(line) <= limit:
+        return line
+    return line[: limit - 1].rstrip() + "…" if limit > 0 else ""
+
+
+def clip_lines(text: str, max_lines: int, max_chars: int) -> str:
+    """Keep the head and mostly the tail, where a log's error is. The note counts towards both limits."""
+    lines = text.split("\n")
+    if len(lines) <= max_lines and len(text) <= max_chars:
+        return text
+    if len(lines) == 1:
+        return clip_line(text, max_chars)
+    # One huge line must not crowd out the rest.
+    lines = [clip_line(line, max(max_chars // 4, _MIN_LINE)) for line in lines]
+    if len(lines) <= max_lines and len(whole := "\n".join(lines)) <= max_chars:
+        return whole
+
+    room = max_chars - len(_note(len(lines)))
+    head = _first(lines, (max_lines - 1) // 4, room // 3)
+    room -= sum(len(line) + 1 for line in head)
+    tail = _first(lines[len(head) :][::-1], max_lines - 1 - len(head), room)[::-1]
+    return clip_line("\n".join([*head, _note(len(lines) - len(head) - len(tail)), *tail]), max_chars)
+
+
+def _note(count: int) -> str:
+    return f"… {count:,} {'line' if count == 1 else 'lines'} left out …"
+
+
+def _first(lines: list[str], max_lines: int, max_chars: int) -> list[str]:
+    taken: list[str] = []
+    for line in lines:
+        max_chars -= len(line) + 1
+        if len(taken) >= max_lines or max_chars < 0:
+            break
+        taken.append(line)
+    return taken
