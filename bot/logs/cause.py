@@ -14,6 +14,7 @@ _LOG_PREFIX = re.compile(
     r"|\[rank\d+\]: ?"
     r"|[EWIF]\d{4} [\d:.]+ +\d+ \S+\] (?:\[[\d/_]+\] )?"
     r"|(?:ERROR|CRITICAL):[\w.]+:|\[ERROR\] |##\[error\]"
+    r"|(?:FAILED|ERROR) (?:\[[\d.]+s\] )?\S+ - "  # pytest's summary
     r"|E {3,}|Exception in thread \"[^\"]*\" )*+"
 )
 # These only say which layer passed the error on.

@@ -16,7 +16,7 @@ _SYMPTOM = re.compile(
     | segmentation\ fault | \bsegfault | core\ dumped | \bbus\ error | \bsignal:?\ \#
     | \bSIG(?:SEGV|ABRT|KILL|TERM|BUS|ILL|FPE|IOT)\b
     | \b(?:worker|(?:sub)?process|child)\b.{0,80}\b(?:crashed|died|killed|terminated|exited)\b
-    | \b(?:exit|return)(?:ed\ with)?\ ?(?:code|status)\b | non-?zero\ exit
+    | \b(?:exit|return)(?:ed\ with)?\ ?(?:code|status)\b | non-?zero\ exit | \breturned\ status\b
     # Comparisons of values, as test frameworks word them.
     | ^assert\b | ^expected(?::|\ ?[<\[]) | \bexpected:\ ?<.*but\ was | ^expected\ (?:''|\#)\ to\b
     | ^\w+\ differ: | ^expected\ equality\ of | ^expect\(received\) | ^assertion\ .*left\ ==\ right

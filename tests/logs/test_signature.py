@@ -56,6 +56,7 @@ def test_the_headline_is_the_line_that_names_the_cause(message, headline):
     [
         ("{}" + ROOT, "", "torch._inductor.exc.InductorError: LoweringException: "),
         ("{}", ROOT, traceback(LOWERING)),
+        ("{}" + ROOT, "", "FAILED tests/test_ops.py::test_add - "),
         ("{}Unsupported: call_method on a list", "", "torch._dynamo.exc."),
         ("RuntimeError: shape '{}' is invalid for input of size 10", "[2, -1]", "[8, 3, 224, 224]"),
         ("RuntimeError: shapes cannot be multiplied ({})", "2x3 and 4x5", "64x128 and 1x10"),
@@ -148,6 +149,7 @@ def test_an_operator_is_kept_when_the_case_is_named_after_it(template):
         "NotImplementedError: Eager model failed to run",
         "Process completed with exit code 1.",
         "CalledProcessError: Command '['make']' returned non-zero exit status 2.",
+        'Command "make" returned status code 2',
         "KeyError: 3",
         "N/A",
     ],
