@@ -1,0 +1,87 @@
+"""The calls that the bot makes to GitHub."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from bot.github import wire
+from bot.github.paths import segment
+from bot.github.transport import PAGE_SIZE, Transport
+from bot.github.types import IssueState, RemoteComment, RemoteIssue
+from bot.results.commits import Commit, CommitRange
+from bot.settings import Settings
+
+MAX_COMMITS = 2000
+
+
+class GitHub:
+    """Safe to share between threads. A failed call raises a GitHubError; retrying is the caller's job."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._api = Transport(settings)
+
+    def login(self, repo: str) -> str | None:
+        """The author of what we write, or None if the token cannot tell."""
+        return self._api.login(repo)
+
+    def get_issue(self, repo: str, number: int) -> RemoteIssue:
+        """A transferred issue comes back with its new repository and number."""
+        return self._api.get(repo, f"/issues/{number}", wire.Issue).ours(repo)
+
+    def list_issues(self, repo: str, since: datetime) -> list[RemoteIssue]:
+        """Open and closed issues that were made or changed since then, oldest first."""
+        query = {
+            "state": "all",
+            "since": since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            # In this order, an issue that is opened meanwhile shifts no page.
+            "sort": "created",
+            "direction": "asc",
+        }
+        listed = self._api.pages(repo, "/issues", list[wire.Issue], query)
+        issues = {issue.number: issue.ours(repo) for issue in listed if issue.pull_request is None}
+        return list(issues.values())
+
+    def create_issue(self, repo: str, title: str, body: str, labels: Iterable[str]) -> RemoteIssue:
+        """Without push access GitHub drops the labels in silence; the result shows which it kept."""
+        fields = {"title": title, "body": body, "labels": list(labels)}
+        return self._api.write(repo, "POST", "/issues", fields, wire.Issue).ours(repo)
+
+    def edit_issue(
+        self,
+        repo: str,
+        number: int,
+        *,
+        title: str | None = None,
+        body: str | None = None,
+        state: IssueState | None = None,
+        state_reason: str | None = None,
+    ) -> RemoteIssue:
+        """Labels are left out on purpose: an edit would replace those that people have added."""
+        given = {"title": title, "body": body, "state": state, "state_reason": state_reason}
+        fields = {name: value for name, value in given.items() if value is not None}
+        if not fields:
+            return self.get_issue(repo, number)
+        return self._api.write(repo, "PATCH", f"/issues/{number}", fields, wire.Issue).ours(repo)
+
+    def add_labels(self, repo: str, number: int, labels: Iterable[str]) -> None:
+        if names := list(labels):
+            self._api.write(repo, "POST", f"/issues/{number}/labels", {"labels": names}, list[wire.Label])
+
+    def list_comments(self, repo: str, number: int) -> list[RemoteComment]:
+        listed = self._api.pages(repo, f"/issues/{number}/comments", list[wire.Comment])
+        return [comment.ours() for comment in listed]
+
+    def create_comment(self, repo: str, number: int, body: str) -> RemoteComment:
+        path = f"/issues/{number}/comments"
+        return self._api.write(repo, "POST", path, {"body": body}, wire.Comment).ours()
+
+    def compare(self, repo: str, base: str, head: str) -> CommitRange:
+        """The commits after `base` up to `head`; of a longer range, the oldest MAX_COMMITS."""
+        path = f"/compare/{segment(base)}...{segment(head)}"
+        commits: list[Commit] = []
+        for page in range(1, MAX_COMMITS // PAGE_SIZE + 1):
+            query = {"per_page": PAGE_SIZE, "page": page}
+            comparison = self._api.get(repo, path, wire.Comparison, query, public=True)
+            commits += (commit.ours() for commit in comparison.commits)
+            if not comparison.commits or len(commits) >= comparison.total_commits:
+                break
+        return CommitRange(comparison.status, comparison.total_commits, commits)

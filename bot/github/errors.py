@@ -1,0 +1,33 @@
+"""How a call to GitHub fails: for now, or for good."""
+
+
+class GitHubError(Exception):
+    """The message names the call and GitHub's reason, and holds no secret."""
+
+
+class Unavailable(GitHubError):
+    """Try again later. With `maybe_done`, first look whether the write took effect."""
+
+    def __init__(self, message: str, retry_after: float | None = None, maybe_done: bool = False) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+        self.maybe_done = maybe_done
+
+
+class Refused(GitHubError):
+    """The same call would be refused again."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+    def __reduce__(self) -> tuple[type["Refused"], tuple[str, int]]:
+        # The job queue pickles errors, and the default would leave `status` out of the call.
+        return type(self), (str(self), self.status)
+
+
+class Gone(Refused):
+    """The issue was deleted, or the repository has issues turned off."""
+
+    def __init__(self, message: str, status: int = 410) -> None:
+        super().__init__(message, status)

@@ -1,0 +1,91 @@
+"""What a reply from GitHub means."""
+
+import json
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+from urllib.parse import parse_qsl, urlsplit
+
+import msgspec
+from requests.utils import parse_header_links
+
+from bot.github.errors import GitHubError, Gone, Refused, Unavailable
+
+T = TypeVar("T")
+
+# Secondary limits do not always come with a header; the last of these comes as a 422.
+_LIMIT_WORDS = ("rate limit", "abuse detection", "submitted too quickly")
+
+
+@dataclass(frozen=True)
+class Reply:
+    call: str  # "POST /repos/acme/torch/issues"
+    is_write: bool
+    status: int
+    headers: Mapping[str, str]  # names in lower case
+    text: str = field(repr=False)
+
+    def parse(self, shape: type[T]) -> T:
+        """The body of a successful reply; for any other, the error that it stands for."""
+        if not 200 <= self.status < 300:
+            raise self._error()
+        try:
+            return msgspec.json.decode(self.text, type=shape)
+        except msgspec.DecodeError as error:
+            raise Unavailable(f"{self.call}: unusable reply: {error}", maybe_done=self.is_write) from None
+
+    def next_page(self) -> dict[str, str] | None:
+        """Only the link's query is used, so a link cannot lead the token elsewhere."""
+        for link in parse_header_links(self.headers.get("link", "")):
+            if link.get("rel") == "next":
+                return dict(parse_qsl(urlsplit(link["url"]).query))
+        return None
+
+    @property
+    def rate_limited(self) -> bool:
+        if self.status not in (403, 422):
+            return self.status == 429
+        if self.status == 403 and self.retry_after is not None:
+            return True
+        return any(words in self._reason().lower() for words in _LIMIT_WORDS)
+
+    @property
+    def retry_after(self) -> float | None:
+        if (seconds := self.headers.get("retry-after", "")).isdecimal():
+            return float(seconds)
+        reset = self.headers.get("x-ratelimit-reset", "")
+        if self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+            return max(1.0, float(reset) - time.time())
+        return None
+
+    def describe(self) -> str:
+        return f"{self.call}: {self.status} {self._reason()}".rstrip()
+
+    def _error(self) -> GitHubError:
+        message = self.describe()
+        if self.status == 401:
+            return Unavailable(f"{message}; the GitHub token or App key is wrong or has expired")
+        if self.status == 410:
+            return Gone(message)
+        if 400 <= self.status < 500 and self.status != 408:
+            return Refused(message, self.status)
+        return Unavailable(message, self.retry_after, maybe_done=self.is_write)
+
+    def _reason(self) -> str:
+        try:
+            body = json.loads(self.text)
+        except ValueError:
+            return ""  # a proxy's page of HTML
+        if not isinstance(body, dict):
+            return ""
+        details = body.get("errors")
+        parts = [body.get("message"), *map(_detail, details if isinstance(details, list) else [])]
+        return " ".join("; ".join(str(part) for part in parts if part).split())[:500]
+
+
+def _detail(error: object) -> object:
+    if isinstance(error, dict):
+        words = (error.get(key) for key in ("resource", "field", "code"))
+        return error.get("message") or " ".join(str(word) for word in words if word)
+    return error

@@ -1,0 +1,89 @@
+"""Authenticated, paced and paged calls about one repository. Endpoints are built on this."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeVar
+
+from bot.errors import UserError
+from bot.github import wire
+from bot.github.app import App
+from bot.github.connection import Connection, Query
+from bot.github.errors import Refused, Unavailable
+from bot.github.pacing import Pacer
+from bot.github.paths import repo_path
+from bot.github.replies import Reply
+from bot.settings import Settings
+
+T = TypeVar("T")
+
+PAGE_SIZE = 100  # GitHub's largest
+
+
+class Transport:
+    """Paths are relative to the repository: "/issues/7"."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._pacer = Pacer(settings.write_interval)
+        self._connection = Connection(settings.github_api_url, self._pacer)
+        self._token = settings.github_token
+        self._app = None
+        if settings.github_app_id:
+            self._app = App(settings.github_app_id, settings.github_app_key_file, self._connection)
+        elif not re.fullmatch(r"[!-~]+", self._token):
+            raise UserError("NIGHTLYBOT_GITHUB_TOKEN must be one word of ASCII characters")
+
+    def login(self, repo: str) -> str | None:
+        return self._app.grant(repo).login if self._app else self._token_owner
+
+    def get(
+        self, repo: str, path: str, shape: type[T], query: Query | None = None, *, public: bool = False
+    ) -> T:
+        """`public` lets an App try a repository that it is not installed on."""
+        return self._send(repo, "GET", path, query, public=public).parse(shape)
+
+    def pages(self, repo: str, path: str, shape: type[list[T]], query: Query | None = None) -> Iterator[T]:
+        page: Query | None = {**(query or {}), "per_page": PAGE_SIZE}
+        seen = []
+        while page is not None:
+            if page in seen:
+                raise Unavailable(f"GET {repo_path(repo)}{path}: the pages run in a circle")
+            seen.append(page)
+            reply = self._send(repo, "GET", path, page)
+            yield from reply.parse(shape)
+            page = reply.next_page()
+
+    def write(self, repo: str, verb: str, path: str, body: object, shape: type[T]) -> T:
+        with self._pacer.write():
+            result = self._send(repo, verb, path, body=body).parse(shape)
+        self._pacer.reset_backoff()
+        return result
+
+    def _send(
+        self,
+        repo: str,
+        verb: str,
+        path: str,
+        query: Query | None = None,
+        body: object = None,
+        public: bool = False,
+    ) -> Reply:
+        path = repo_path(repo) + path
+
+        def attempt() -> Reply:
+            token = self._app.grant(repo, borrow=public).token if self._app else self._token
+            return self._connection.send(token, verb, path, query, body)
+
+        reply = attempt()
+        if reply.status == 401 and self._app:
+            # The token was revoked early. A 401 has no effect, so even a write can be repeated.
+            self._app.forget(repo)
+            reply = attempt()
+        return reply
+
+    @cached_property
+    def _token_owner(self) -> str | None:
+        try:
+            return self._connection.send(self._token, "GET", "/user").parse(wire.User).login
+        except Refused:
+            return None  # an Actions token belongs to no user

@@ -1,0 +1,33 @@
+"""What the rest of the bot sees of GitHub's objects."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+IssueState = Literal["open", "closed"]
+
+
+@dataclass(frozen=True)
+class RemoteIssue:
+    """Text that GitHub leaves null (no body, no reason, a deleted account) is empty here."""
+
+    repo: str
+    number: int
+    url: str  # the page that people see
+    title: str
+    body: str
+    state: IssueState
+    state_reason: str
+    labels: tuple[str, ...]
+    locked: bool
+    author: str
+    closed_by: str
+    closed_at: datetime | None
+
+
+@dataclass(frozen=True)
+class RemoteComment:
+    id: int
+    body: str
+    author: str
+    created_at: datetime

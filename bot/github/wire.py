@@ -1,0 +1,110 @@
+"""The fields that we read from GitHub's replies. A reply that lacks them is unusable."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from bot.github.types import IssueState, RemoteComment, RemoteIssue
+from bot.results import commits
+
+
+class User(Struct):
+    login: str
+
+
+class Account(Struct):
+    login: str = ""  # a commit's author can be an empty object
+
+
+class Label(Struct):
+    name: str
+
+
+class Issue(Struct):
+    number: int
+    repository_url: str
+    html_url: str
+    title: str
+    state: IssueState
+    body: str | None = None
+    state_reason: str | None = None
+    labels: list[Label | str] = []
+    locked: bool = False
+    user: Account | None = None
+    closed_by: Account | None = None
+    closed_at: datetime | None = None
+    pull_request: dict[str, object] | None = None
+
+    def ours(self, asked_repo: str) -> RemoteIssue:
+        repo = "/".join(self.repository_url.split("/")[-2:])
+        return RemoteIssue(
+            # Names ignore case, and another spelling must not look like a transfer.
+            repo=asked_repo if repo.lower() == asked_repo.lower() else repo,
+            number=self.number,
+            url=self.html_url,
+            title=self.title,
+            body=self.body or "",
+            state=self.state,
+            state_reason=self.state_reason or "",
+            labels=tuple(label if isinstance(label, str) else label.name for label in self.labels),
+            locked=self.locked,
+            author=_login(self.user),
+            closed_by=_login(self.closed_by),
+            closed_at=self.closed_at,
+        )
+
+
+class Comment(Struct):
+    id: int
+    created_at: datetime
+    body: str | None = None
+    user: Account | None = None
+
+    def ours(self) -> RemoteComment:
+        return RemoteComment(self.id, self.body or "", _login(self.user), self.created_at)
+
+
+class GitUser(Struct):
+    name: str = ""
+    date: datetime | None = None
+
+
+class GitCommit(Struct):
+    message: str
+    author: GitUser | None = None
+    committer: GitUser | None = None
+
+
+class Commit(Struct):
+    sha: str
+    commit: GitCommit
+    author: Account | None = None
+
+    def ours(self) -> commits.Commit:
+        author, committer = self.commit.author or GitUser(), self.commit.committer or GitUser()
+        return commits.Commit(
+            sha=self.sha,
+            subject=self.commit.message.strip().partition("\n")[0].strip(),
+            author=_login(self.author) or author.name,
+            date=committer.date or author.date,
+        )
+
+
+class Comparison(Struct):
+    status: commits.RangeStatus
+    total_commits: int
+    commits: list[Commit]
+
+
+class Installation(Struct):
+    id: int
+    app_slug: str
+
+
+class InstallationToken(Struct):
+    token: str
+    expires_at: datetime
+
+
+def _login(account: Account | None) -> str:
+    return account.login if account else ""
