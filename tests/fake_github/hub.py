@@ -1,0 +1,156 @@
+"""The fake as a test sees it."""
+
+import secrets
+import traceback
+from datetime import timedelta
+from http import HTTPStatus
+
+from tests.fake_github import openapi, routes
+from tests.fake_github.auth import App, Token
+from tests.fake_github.faults import Faults, Trigger
+from tests.fake_github.messages import Reply
+from tests.fake_github.people import People
+from tests.fake_github.server import Server
+from tests.fake_github.state import Commit, Repo, State
+
+
+class FakeGitHub(People):
+    """Leaving the `with` fails if a request or reply broke GitHub's description, or the fake crashed.
+
+    A `login` that ends in "[bot]" makes the token one from Actions, which cannot ask who it is.
+    A `path_regex` is searched for in the path, without the query; a `method` of "*" means any.
+    """
+
+    def __init__(self, *, enterprise=False, login="nightly-bot"):
+        self.login = login
+        self.token = f"ghp_{secrets.token_hex(18)}"
+        self.requests = []
+        self.state = State()
+        self.state.tokens[self.token] = Token(login)
+        self._prefix = "/api/v3" if enterprise else ""
+        self._faults = Faults()
+        self._crashes = []
+
+    def __enter__(self):
+        self._server = Server(self._respond)
+        self.state.web_url = f"http://127.0.0.1:{self._server.port}"
+        self.url = self.state.url = self.state.web_url + self._prefix
+        self._server.start()
+        return self
+
+    def __exit__(self, kind, error, trace):
+        self._server.close()
+        if problems := self._crashes + openapi.violations(self.requests):
+            report = "\n".join(["the fake GitHub objects:", *dict.fromkeys(problems)])
+            if not error:
+                raise AssertionError(report)
+            error.add_note(report)
+
+    # Setting up
+
+    def environ(self):
+        """The variables that point the bot here."""
+        return {
+            "NIGHTLYBOT_GITHUB_API_URL": self.url,
+            "NIGHTLYBOT_GITHUB_TOKEN": self.token,
+            "NIGHTLYBOT_WRITE_INTERVAL": "0",
+        }
+
+    def add_repo(self, name, **options):
+        with self.state.lock:
+            return self.state.repos.setdefault(name.lower(), Repo(name, **options))
+
+    def add_commits(self, repo, commits):
+        """Append (sha, message, author) to the history, oldest first."""
+        with self.state.lock:
+            self.state.repo(repo).commits += [Commit(*commit, self.state.now()) for commit in commits]
+
+    def add_app(self, *repos):
+        """Register the App, installed on these repositories."""
+        self.state.app = App()
+        if repos:
+            self.state.app.install(*repos)
+        return self.state.app
+
+    def advance(self, seconds):
+        """Move the fake's clock, which dates issues, ends tokens and lifts the write limit."""
+        self.state.clock_offset += timedelta(seconds=seconds)
+
+    # Looking
+
+    def issues(self, repo):
+        """The live objects, by number, without pull requests."""
+        with self.state.lock:
+            return [issue for issue in self.state.repo(repo).issues.values() if not issue.pull_request]
+
+    def issue(self, repo, number):
+        return self.state.repo(repo).issues[number]
+
+    @property
+    def writes(self):
+        """The requests that changed a repository, whether or not the client heard so."""
+        sent = (r for r in list(self.requests) if r.method != "GET" and r.path.startswith("/repos/"))
+        return [request for request in sent if request.reply and request.reply.status < 300]
+
+    # Making trouble. `times=None` lasts until heal().
+
+    def fail(self, method, path_regex, status=502, times=1, after_effect=False, headers=None, body=None):
+        """Answer with this status, in place of the request's effect or after it."""
+        reply = Reply(status, {"message": HTTPStatus(status).phrase} if body is None else body, headers or {})
+        self._faults.failures.append(Trigger(method, path_regex, times, after_effect, reply))
+
+    def drop(self, method, path_regex, times=1, after_effect=False):
+        """Close the connection without an answer."""
+        self._faults.failures.append(Trigger(method, path_regex, times, after_effect))
+
+    def on(self, method, path_regex, callback, after_effect=False, times=1):
+        """Call `callback()` while the client waits for its answer. The request then carries on."""
+        self._faults.hooks.append(Trigger(method, path_regex, times, after_effect, callback=callback))
+
+    def lag_listings(self, times=None):
+        """Leave issues and comments made from now on out of this many listings that should hold them."""
+        with self.state.lock:
+            self.state.lag_after_id, self.state.lag_times = next(self.state.ids), times
+
+    def limit_writes(self, count, seconds=60):
+        self._faults.write_limit = (count, seconds)
+
+    def heal(self):
+        """End all failures, callbacks, lag and limits."""
+        with self.state.lock:
+            self._faults = Faults()
+            self.state.lag_after_id = None
+
+    def down(self):
+        """Refuse connections until up()."""
+        self._server.pause()
+
+    def up(self):
+        self._server.start()
+
+    def _respond(self, request):
+        try:
+            if not request.path.startswith(self._prefix + "/"):
+                raise LookupError(f"outside {self._prefix}")
+            request.path = request.path.removeprefix(self._prefix)
+            return self._play(request)
+        except Exception:
+            self._crashes.append(f"{request.method} {request.path}: {traceback.format_exc()}")
+            return Reply(500, {"message": "The fake crashed"})
+
+    def _play(self, request):
+        with self.state.lock:
+            self.requests.append(request)
+            failure = self._faults.failure_for(request)
+        self._call_back(request, after_effect=False)
+        if not failure or failure.after_effect:
+            with self.state.lock:
+                request.reply = routes.answer(self.state, self._faults, request)
+            self._call_back(request, after_effect=True)
+        return failure.reply if failure else request.reply
+
+    def _call_back(self, request, after_effect):
+        with self.state.lock:
+            callbacks = self._faults.callbacks_for(request, after_effect)
+        for callback in callbacks:  # unlocked, so that one can wait for another request
+            callback()

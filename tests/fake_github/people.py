@@ -1,0 +1,59 @@
+"""What people do on the site, behind the bot's back. None of it shows in the request log."""
+
+from tests.fake_github import comments, issues
+
+PERSON = "maintainer"
+
+
+class People:
+    """The part of FakeGitHub that acts for people."""
+
+    def person_opens(self, repo, title, body="", labels=(), author=PERSON, pull_request=False):
+        with self.state.lock:
+            issue = issues.open_issue(self.state, repo, title, body, author, labels)
+            issue.pull_request = pull_request
+            return issue
+
+    def person_edits(self, repo, number, *, title=None, body=None):
+        given = {"title": title, "body": body}
+        self._edit(repo, number, PERSON, **{name: text for name, text in given.items() if text is not None})
+
+    def person_closes(self, repo, number, reason="completed", author=PERSON):
+        self._edit(repo, number, author, state="closed", state_reason=reason)
+
+    def person_reopens(self, repo, number):
+        self._edit(repo, number, PERSON, state="open")
+
+    def person_comments(self, repo, number, body, author=PERSON):
+        with self.state.lock:
+            return comments.add(self.state, self.issue(repo, number), body, author)
+
+    def person_adds_label(self, repo, number, label):
+        with self.state.lock:
+            issues.label(self._edit(repo, number, PERSON), [label])
+
+    def person_removes_label(self, repo, number, label):
+        with self.state.lock:
+            self._edit(repo, number, PERSON).labels.remove(label)
+
+    def lock(self, repo, number, locked=True):
+        with self.state.lock:
+            self._edit(repo, number, PERSON).locked = locked
+
+    def delete(self, repo, number):
+        with self.state.lock:
+            del self.state.repo(repo).issues[number]
+            self.state.repo(repo).deleted.add(number)
+
+    def transfer(self, repo, number, to):
+        """Returns the issue, with its new repo and number."""
+        with self.state.lock:
+            source, target = self.state.repo(repo), self.state.repo(to)
+            issue = source.moved[number] = target.add(source.issues.pop(number))
+            return self._edit(to, issue.number, PERSON)
+
+    def _edit(self, repo, number, actor, **fields):
+        with self.state.lock:
+            issue = self.issue(repo, number)
+            issues.edit(self.state, issue, actor, fields)
+            return issue

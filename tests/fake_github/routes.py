@@ -1,0 +1,36 @@
+"""From a request to the handler that answers it."""
+
+import re
+from urllib.parse import unquote
+
+from tests.fake_github import auth, comments, commits, issues
+from tests.fake_github.messages import Refusal
+
+_PARTS = {"repo": "[^/]+/[^/]+", "number": r"\d+"}
+
+
+def _pattern(template):
+    return re.compile(re.sub(r"{(\w+)}", lambda m: f"(?P<{m[1]}>{_PARTS.get(m[1], '[^/]+')})", template))
+
+
+_ROUTES = [
+    (method, _pattern(template), handler, (method, template, handler) in auth.JWT_ROUTES)
+    for routes in (auth.JWT_ROUTES, auth.ROUTES, issues.ROUTES, comments.ROUTES, commits.ROUTES)
+    for method, template, handler in routes
+]
+
+
+def answer(state, faults, request):
+    for method, pattern, handler, needs_jwt in _ROUTES:
+        if method == request.method and (match := pattern.fullmatch(request.path)):
+            arguments = {name: unquote(value) for name, value in match.groupdict().items()}
+            try:
+                if needs_jwt:
+                    auth.check_jwt(state, request)
+                else:
+                    auth.check_token(state, request, arguments.get("repo"))
+                    faults.check_write_limit(request, state.now())
+                return handler(state, request, **arguments)
+            except Refusal as refusal:
+                return refusal.reply
+    raise LookupError("the fake has no such endpoint")

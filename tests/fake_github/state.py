@@ -1,0 +1,93 @@
+"""What the fake remembers."""
+
+import itertools
+import threading
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from tests.fake_github.messages import Refusal
+
+
+@dataclass
+class Comment:
+    id: int
+    body: str
+    author: str
+    created_at: datetime
+
+
+@dataclass
+class Issue:
+    id: int
+    repo: str
+    number: int
+    title: str
+    body: str | None
+    author: str
+    created_at: datetime
+    updated_at: datetime
+    labels: list = field(default_factory=list)
+    comments: list = field(default_factory=list)
+    state: str = "open"
+    state_reason: str | None = None
+    closed_by: str | None = None
+    closed_at: datetime | None = None
+    locked: bool = False
+    pull_request: bool = False
+
+
+@dataclass
+class Commit:
+    sha: str
+    message: str
+    author: str  # one with a space in it is a name without an account
+    date: datetime
+
+
+@dataclass
+class Repo:
+    name: str
+    private: bool = False
+    has_issues: bool = True
+    can_push: bool = True  # the bot's access
+    issues: dict = field(default_factory=dict)
+    deleted: set = field(default_factory=set)
+    moved: dict = field(default_factory=dict)  # old number -> issue
+    commits: list = field(default_factory=list)
+    last_number: int = 0
+
+    def add(self, issue):
+        self.last_number += 1
+        issue.repo, issue.number = self.name, self.last_number
+        self.issues[issue.number] = issue
+        return issue
+
+
+class State:
+    def __init__(self):
+        self.lock = threading.RLock()
+        self.url = self.web_url = ""
+        self.ids = itertools.count(1001)
+        self.clock_offset = timedelta()
+        self.repos = {}
+        self.tokens = {}
+        self.app = None
+        self.lag_after_id = None
+        self.lag_times = None
+
+    def now(self):
+        return (datetime.now(UTC) + self.clock_offset).replace(microsecond=0)
+
+    def repo(self, name):
+        if name.lower() not in self.repos:
+            raise Refusal(404, "Not Found")
+        return self.repos[name.lower()]
+
+    def listed(self, items):
+        """Those of the items that a listing has caught up with."""
+        if self.lag_after_id is None or self.lag_times == 0:
+            return items
+        visible = [item for item in items if item.id < self.lag_after_id]
+        if self.lag_times and len(visible) < len(items):
+            self.lag_times -= 1
+        return visible
