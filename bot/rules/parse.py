@@ -23,6 +23,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\
 _ODD_INDENT = re.compile("^ *[\u00a0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
 _HINTS = (
     (r"^ *\t", "indent with spaces, not tabs"),
+    (r"^```", "remove this Markdown fence"),
+    (r"[:-]\xa0", "replace the no-break space (U+00A0) with a plain one"),
     (r"^(<{7}|={7}|>{7})", "this is a marker from a merge conflict"),
     (r"[\[,:-] *@", "write handles without @, or put them in quotes"),
     (r"[\[,:-] *\*", "put a glob that starts with * in quotes"),
@@ -105,6 +107,9 @@ class _Builder:
         plain = not event.style and not event.tag
         if plain and event.value.startswith(("“", "”", "„", "‘", "’")):
             self._problems.append(Problem(*place, f"{event.value} has curly quotes; use straight ones"))
+        if plain and re.search(r"^-?\xa0|:\xa0|\xa0$", event.value):
+            cause = f"{event.value!r} holds a no-break space (U+00A0); use a plain one"
+            self._problems.append(Problem(*place, cause))
         return Node(event.value, place, null=plain and event.value in _NULLS)
 
     def _alias(self, name: str, place: Place) -> Node:

@@ -69,7 +69,7 @@ class _Shell:
             self.escaped = inside not in ("'", "#")
         elif inside in ("'", "$'", "#") or (inside == '"' and token not in ("`", "$(", "$((", "${")):
             pass
-        elif token == "<<":
+        elif token == "<<" and inside != "$((":
             self._here_document = True
         elif token == "$((":
             self._open += [token, token]  # two brackets close it

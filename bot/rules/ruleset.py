@@ -45,6 +45,10 @@ class Rules:
         # Not validated: `repo` comes from a run, which has its own checks and may name none yet.
         return Nightly.model_construct(repo=repo)
 
+    def default_branch(self, nightly: str) -> str:
+        named = self.nightlies.get(nightly)
+        return named.default_branch if named else DEFAULT_BRANCH
+
     def verdict(self, status: str) -> Verdict:
         return verdict_of(status, self._words)
 
@@ -63,7 +67,4 @@ class Rules:
         return trail[-1].place if len(trail) > len(steps) else None
 
     def _on_branch(self, facts: Facts) -> Facts:
-        if facts.branch:
-            return facts
-        named = self.nightlies.get(facts.nightly)
-        return facts._replace(branch=named.default_branch if named else DEFAULT_BRANCH)
+        return facts if facts.branch else facts._replace(branch=self.default_branch(facts.nightly))

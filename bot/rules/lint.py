@@ -1,0 +1,99 @@
+"""Rules that are valid, but probably not what their author meant."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from bot.rules.fields import Match
+from bot.rules.globs import literal
+from bot.rules.match import FIELDS, globs_for
+from bot.rules.problems import Problem
+from bot.rules.ruleset import Rules
+from bot.rules.tree import Steps
+
+# Any other key is taken for a config key, so a slip would silently match nothing.
+_MEANT = {"model": "name", "test": "name", "error": "message", "repository": "repo"}
+_MISPLACED = ("cc", "labels", "reason", "issue")
+
+_Finding = tuple[Steps, str]
+
+
+def slips(rules: Rules) -> list[Problem]:
+    findings = list(_unowned(rules))
+    for index, owner in enumerate(rules.owners):
+        findings += _match_slips(rules, owner.match, ("owners", index, "match"))
+        if not owner.cc and not owner.labels:
+            findings.append((("owners", index), "this rule has neither cc nor labels"))
+    for index, known in enumerate(rules.known_failures):
+        findings += _match_slips(rules, known.match, ("known_failures", index, "match"))
+        if all("*" in globs for globs in known.match.values()):
+            findings.append((("known_failures", index), "this entry makes every failure a known one"))
+    return _placed(rules, findings)
+
+
+def idle_settings(rules: Rules) -> list[Problem]:
+    """Settings that are validated, and that nothing acts on."""
+    paths: list[Steps] = [("nightlies", name, key) for name in rules.nightlies for key in ("rerun", "bisect")]
+    return _placed(rules, [(path, f"{path[-1]} has no effect yet") for path in [*paths, ("pull_requests",)]])
+
+
+def _placed(rules: Rules, findings: list[_Finding]) -> list[Problem]:
+    return sorted({Problem(*place, cause) for steps, cause in findings if (place := rules.place(*steps))})
+
+
+def _unowned(rules: Rules) -> Iterator[_Finding]:
+    if not rules.owners:
+        return
+    for name, nightly in rules.nightlies.items():
+        if not any(
+            _admits(owner.match, "nightly", name) and _admits(owner.match, "repo", nightly.repo.lower())
+            for owner in rules.owners
+        ):
+            yield ("nightlies", name), f"no owner rule can match nightly {name!r}"
+
+
+def _admits(match: Match, field: str, text: str) -> bool:
+    return field not in match or globs_for(field, match[field]).matches(text)
+
+
+def _match_slips(rules: Rules, match: Match, steps: Steps) -> Iterator[_Finding]:
+    for field, globs in match.items():
+        causes = [_key_slip(field), *(_glob_slip(rules, field, glob) for glob in globs)]
+        yield from (((*steps, field), cause) for cause in causes if cause)
+
+
+def _key_slip(key: str) -> str | None:
+    if key in FIELDS:
+        return None
+    if key in _MISPLACED:
+        return f"{key!r} inside match is taken as a config key; should it be beside match?"
+    meant = _MEANT.get(key.lower()) or next(
+        (field for field in FIELDS if _one_edit(key.lower(), field)), None
+    )
+    if meant:
+        return f"{key!r} is taken as a config key; did you mean {meant!r}? If not, write config.{key}"
+    return None
+
+
+def _glob_slip(rules: Rules, field: str, glob: str) -> str | None:
+    if (
+        field == "nightly"
+        and rules.nightlies
+        and not any(map(globs_for(field, [glob]).matches, rules.nightlies))
+    ):
+        guess = get_close_matches(glob, list(rules.nightlies), n=1)
+        return f"{glob!r} matches nothing under nightlies" + (
+            f"; did you mean {guess[0]!r}?" if guess else ""
+        )
+    if field == "repo" and rules.nightlies and (repo := literal(glob)) and not rules.lists(repo):
+        return f"no nightly has the repo {repo!r}"
+    if glob.startswith(("^", ".*")):
+        return f"{glob!r} looks like a regular expression; in a glob only * and ? are special"
+    return None
+
+
+def _one_edit(first: str, second: str) -> bool:
+    """Equal but for one letter added, dropped or changed, or two neighbours swapped."""
+    while first and second and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    swapped = first[1::-1] + first[2:]
+    return first[1:] == second[1:] or first[1:] == second or first == second[1:] or swapped == second
