@@ -1,0 +1,136 @@
+"""What a run must satisfy beyond having fields of the right types."""
+
+import re
+from collections.abc import Collection, Iterable
+from datetime import date, timedelta
+from urllib.parse import urlsplit
+
+from bot.results.errors import InvalidRun, RunTooLarge
+from bot.results.model import Result, Run, night_of
+
+MAX_RESULTS = 1_000_000
+MAX_DIMENSIONS = 64
+MAX_NAME = 4096  # the ids of parametrised tests get long
+MAX_SUITE = 1024
+MAX_URL = 2048
+MAX_WORD = 255  # every other field that identifies something
+
+# GitHub's managed accounts have an underscore in their names.
+_REPO = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.\.?$)[A-Za-z0-9_.-]+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d.*)?")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def check_upload(run: Run, today: date) -> None:
+    """Refuse a run that the server cannot take."""
+    for field in ("repo", "nightly", "date"):
+        if not getattr(run, field).strip():
+            raise InvalidRun(f"{field}: is required")
+    check_fields(run)
+    if night_of(run.date) > today + timedelta(days=1):
+        raise InvalidRun(f"date: {run.date} is more than a day ahead; today is {today} in UTC")
+
+
+def check_fields(run: Run) -> None:
+    """Refuse a run with a wrong field. One that is still to be filled in may be empty."""
+    for field in ("repo", "nightly", "branch", "date", "id", "shard", "commit", "job"):
+        _check_text(field, getattr(run, field), MAX_WORD)
+    if run.repo and not _REPO.fullmatch(run.repo):
+        raise InvalidRun(f"repo: must be owner/name, not {run.repo!r}")
+    if run.date:
+        _check_date(run.date)
+    if run.url:
+        _check_url(run.url)
+    if run.error and run.results:
+        raise InvalidRun("error: says that nothing could be tested, so results must be empty")
+    _check_config("config", run.config)
+    for index, version in enumerate(run.versions):
+        _check_text(f"versions[{index}].name", version.name, MAX_WORD, required=True)
+        _check_text(f"versions[{index}].branch", version.branch, MAX_WORD)
+        _check_text(f"versions[{index}].commit", version.commit, MAX_WORD)
+    check_count(len(run.results))
+    if not _all_plainly_valid(run.results):
+        for index, result in enumerate(run.results):
+            check_result(result, f"results[{index}].")
+
+
+def check_count(results: int) -> None:
+    if results > MAX_RESULTS:
+        raise RunTooLarge(f"results: {results:,} is more than {MAX_RESULTS:,}; send them in several uploads")
+
+
+def check_result(result: Result, place: str) -> None:
+    _check_text(f"{place}name", result.name, MAX_NAME, required=True)
+    _check_text(f"{place}status", result.status, MAX_WORD, required=True)
+    _check_text(f"{place}suite", result.suite, MAX_SUITE)
+    _check_config(f"{place}config", result.config)
+    for name in result.metrics:
+        _check_text(f"{place}metrics: a key", name, MAX_WORD, required=True)
+
+
+def _all_plainly_valid(results: list[Result]) -> bool:
+    """`check_result` a column at a time, which is several times faster but cannot say where."""
+    configs = [result.config for result in results]
+    return (
+        _fit([result.name for result in results], MAX_NAME, required=True)
+        and _fit({result.status for result in results}, MAX_WORD, required=True)
+        and _fit({result.suite for result in results}, MAX_SUITE)
+        and max(map(len, configs), default=0) <= MAX_DIMENSIONS
+        and _fit(_distinct(configs), MAX_WORD, required=True)
+        and _fit(_distinct(map(dict.values, configs)), MAX_WORD)
+        and _fit(_distinct(result.metrics for result in results), MAX_WORD, required=True)
+    )
+
+
+def _distinct(groups: Iterable[Iterable[str]]) -> set[str]:
+    return {text for group in groups for text in group}
+
+
+def _fit(texts: Collection[str], limit: int, required: bool = False) -> bool:
+    joined = "".join(texts)
+    return (
+        max(map(len, texts), default=0) <= limit
+        and (not required or all(map(str.strip, texts)))
+        and not ("\0" in joined if joined.isascii() else _UNSTORABLE.search(joined))
+    )
+
+
+def _check_text(field: str, text: str, limit: int, required: bool = False) -> None:
+    if required and not text.strip():
+        raise InvalidRun(f"{field}: must not be empty")
+    if len(text) > limit:
+        raise InvalidRun(f"{field}: has {len(text):,} characters; the limit is {limit:,}")
+    if _UNSTORABLE.search(text):
+        raise InvalidRun(f"{field}: must not hold a NUL character or a lone surrogate")
+
+
+def _check_config(field: str, config: dict[str, str]) -> None:
+    if len(config) > MAX_DIMENSIONS:
+        raise InvalidRun(f"{field}: has {len(config):,} dimensions; the limit is {MAX_DIMENSIONS}")
+    for key, value in config.items():
+        _check_text(f"{field}: a key", key, MAX_WORD, required=True)
+        _check_text(f"{field}.{key}", value, MAX_WORD)
+
+
+def _check_date(text: str) -> None:
+    try:
+        # An earlier year is a zero value that some program wrote in place of a date.
+        valid = bool(_DATE.fullmatch(text)) and night_of(text).year > 1970
+    except (ValueError, OverflowError):
+        valid = False
+    if not valid:
+        raise InvalidRun(
+            f"date: must be a day such as 2025-03-24 or a timestamp such as 2025-03-24T02:00:00Z, "
+            f"not {text!r}"
+        )
+
+
+def _check_url(url: str) -> None:
+    _check_text("url", url, MAX_URL)
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname)
+    except ValueError:
+        valid = False
+    if not (valid and url.isprintable() and url == url.strip()):
+        raise InvalidRun("url: must be an http:// or https:// address")

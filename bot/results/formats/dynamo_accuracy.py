@@ -1,0 +1,73 @@
+"""The accuracy CSVs of PyTorch's dynamo harness. Columns came and went, so they are read by name."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import PurePath
+
+from bot.errors import UserError
+from bot.results.checks import check_result
+from bot.results.dimensions import dimensions_of
+from bot.results.model import Result, Run
+from bot.results.part import Part
+from bot.results.source import Source, Warn
+from bot.results.table import Row, is_blank, is_number, read_table
+
+
+def read(source: Source, warn: Warn) -> Part | None:
+    rows = read_table(source, _is_header, warn)
+    if rows is None:
+        return None
+    dimensions = cache(dimensions_of)
+    results = []
+    for row in rows:
+        if problem := _problem(row):
+            warn(f"line {row.line}: passed over: {problem}")
+            continue
+        result = _result(row, *dimensions(_origin(row, source.path)))
+        check_result(result, f"line {row.line}: ")
+        results.append(result)
+    if not results:
+        raise UserError("has a header but no results")
+    return Part(Run(results=results))
+
+
+def _is_header(columns: Sequence[str]) -> bool:
+    return "name" in columns and "accuracy" in columns
+
+
+def _problem(row: Row) -> str:
+    name, status = row.get("name"), row.get("accuracy")
+    if is_blank(name):
+        return "no model name"
+    if is_blank(status) or status.lower().endswith(".csv"):
+        return f"{name!r} has no status in the accuracy column"
+    # The oldest harness wrote 0.0000 for a failure. Any other number is a measurement or a shifted cell.
+    if is_number(status) and status.strip("0.,"):
+        return f"{name!r} has the number {status} where a status should be"
+    return ""
+
+
+def _origin(row: Row, path: PurePath) -> PurePath:
+    """The file that the row was written to. The XPU scripts append its name, then join the files."""
+    last = next(cell for cell in reversed(row.cells) if cell)
+    if last.lower().endswith(".csv"):
+        return path.parent / last
+    if path.name.lower() == "summary_accuracy.csv":
+        raise UserError(f"line {row.line}: joins several files, but the row does not end in its file's name")
+    return path
+
+
+def _result(row: Row, suite: str, named: dict[str, str]) -> Result:
+    config = {"scenario": "accuracy", **named}
+    device = row.get("dev").lower()
+    # PyTorch calls a ROCm device cuda.
+    if device and (device, named.get("device")) != ("cuda", "rocm"):
+        config["device"] = device
+    context = {key: row.get(key) for key in ("batch_size", "tag") if row.get(key) not in ("", "0")}
+    return Result(
+        suite=row.get("suite") or suite,
+        name=row.get("name"),
+        config=config,
+        context=context,
+        status=row.get("accuracy"),
+    )

@@ -1,0 +1,25 @@
+"""Files that lie among the dynamo harness's results, often look like them, and hold none of tonight's."""
+
+import re
+from itertools import pairwise
+
+from bot.results.part import Part
+from bot.results.source import Source, Warn
+
+_REPORT = re.compile(
+    r".*_compilation_metrics\.(csv|json)|(passrate|geomean|best)\.csv|gh_\w+\.txt"
+    r"|guilty_commit_search_\w+\.(csv|json)"
+)
+
+
+def read(source: Source, warn: Warn) -> Part | None:
+    if ("refer", "inductor_log") in pairwise(source.below):
+        warn("passed over: refer/ holds an earlier build")
+        return Part()
+    name = source.path.name.lower()
+    if _REPORT.fullmatch(name):
+        return Part()
+    # The harness writes every CSV again as JSON Lines, less the models that failed to load.
+    if name.endswith(("_accuracy.json", "_performance.json")) and source.head.startswith('{"benchmark"'):
+        return Part()
+    return None

@@ -1,0 +1,146 @@
+"""From files and folders to runs."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bot.errors import UserError
+from bot.results.checks import check_fields
+from bot.results.dates import date_in, date_of, fill_dates
+from bot.results.errors import InvalidRun
+from bot.results.formats import READERS, run_json
+from bot.results.merge import merge
+from bot.results.model import Run, night_of
+from bot.results.options import RunOptions
+from bot.results.part import Part
+from bot.results.source import Source, Warn, encoding_of, full_path, sources_at
+
+__all__ = ["RunOptions", "read_nights", "read_run", "read_sources"]
+
+_SHOWN = 10
+# A file like this that no reader knows may well hold results, so it gets a warning of its own.
+_DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".xlsx")
+_UNKNOWN = (
+    "not a format that nightlybot reads: a run as JSON, or a table whose header has "
+    "name and accuracy, name and dtypes, or name, branch and commit"
+)
+
+
+def read_run(paths: Sequence[Path], options: RunOptions, warn: Warn) -> Run:
+    """The one run that these files and folders make up. The options override what the files say."""
+    sources = {source.path: source for path in paths for source in sources_at(path, warn)}
+    return read_sources(sources.values(), _listed([str(path) for path in paths]), options, warn)
+
+
+def read_sources(sources: Iterable[Source], origin: str, options: RunOptions, warn: Warn) -> Run:
+    """`read_run` for files from anywhere. `origin` names them all, should they hold no results."""
+    _check_options(options)
+    parts: list[tuple[str, Part]] = []
+    unread: list[str] = []
+    others: list[str] = []
+    for source in sources:
+        try:
+            part = _read_file(source, warn)
+        except (UserError, OSError) as error:
+            unread.append(f"{source.label}: {error.strerror if isinstance(error, OSError) else error}")
+            continue
+        if part is not None:
+            parts.append((source.label, part))
+        elif source.path.suffix.lower() in _DATA_SUFFIXES:
+            unread.append(f"{source.label}: {_UNKNOWN if source.head.strip() else 'is empty'}")
+        else:
+            others.append(source.label)
+    if others:
+        unread.append(f"{_listed(others)}: not a format that nightlybot reads")
+    if not any(part.explicit or part.run.results for _, part in parts):
+        raise UserError("\n  ".join([f"no results in {origin}", *unread]))
+    for problem in unread:
+        warn(f"passed over {problem}")
+    run = merge(parts, options, warn)
+    check_fields(run)
+    return run
+
+
+def read_nights(paths: Sequence[Path], options: RunOptions, warn: Warn) -> Iterator[Run]:
+    """A dated run for each path, or for each line of a .jsonl file, read only when it is asked for.
+
+    A run's own date stands, then one in the path's name. `options.date` is the first undated night.
+    """
+    _check_options(options)
+    first = night_of(options.date) if options.date else None
+    undated = RunOptions(**(options.given() | {"date": ""}), config=options.config)
+    # A folder that all the nights share cannot tell them apart.
+    siblings = len(paths) > 1 and len({full_path(path).parent for path in paths}) == 1
+    nights = [(date_in(full_path(path).name) if siblings else date_of(path), path) for path in paths]
+    if all(day for day, _ in nights):
+        nights.sort(key=lambda night: night[0] or date.min)
+
+    def runs() -> Iterator[Run]:
+        for position, (day, path) in enumerate(nights):
+            for index, run in enumerate(_runs_at(path, undated, warn)):
+                if day and index == 0 and not run.date:
+                    run.date = day.isoformat()
+                if first and position == index == 0 and run.date and night_of(run.date) != first:
+                    warn(f"{path}: its own date, {run.date}, stands; --date is for undated nights")
+                yield run
+
+    return fill_dates(runs(), first, datetime.now(UTC).date())
+
+
+def _runs_at(path: Path, options: RunOptions, warn: Warn) -> Iterator[Run]:
+    if path.suffix.lower() != ".jsonl" or path.is_dir():
+        yield read_run([path], options, warn)
+        return
+    empty = True
+    for number, line in _lines(path):
+        label = f"{path}: line {number}"
+        try:
+            part = run_json.parse(line)
+        except UserError as error:
+            raise UserError(f"{label}: {error}") from None
+        empty = False
+        yield merge([(label, part)], options, warn)
+    if empty:
+        raise UserError(f"{path}: holds no runs")
+
+
+def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, in UTF-8. Bad bytes are kept, to be reported with their line."""
+    try:
+        with path.open("rb") as raw:
+            encoding = encoding_of(raw.peek())
+            with io.TextIOWrapper(raw, encoding, errors="surrogateescape") as stream:
+                for number, line in enumerate(stream, 1):
+                    if line.strip():
+                        yield number, line.rstrip().encode(errors="surrogateescape")
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from None
+    except UnicodeError:
+        raise UserError(f"{path}: not valid {encoding.upper()}") from None
+
+
+def _read_file(source: Source, warn: Warn) -> Part | None:
+    warnings: list[str] = []
+    try:
+        return next((part for reader in READERS if (part := reader(source, warnings.append))), None)
+    finally:
+        for warning in warnings[:_SHOWN]:
+            warn(f"{source.label}: {warning}")
+        if len(warnings) > _SHOWN:
+            warn(f"{source.label}: and {len(warnings) - _SHOWN:,} more warnings")
+
+
+def _check_options(options: RunOptions) -> None:
+    try:
+        check_fields(replace(Run(config=dict(options.config), results=[]), **options.given()))
+    except InvalidRun as error:
+        message = str(error)
+        raise InvalidRun(f"--set: {message}" if message.startswith("config") else f"--{message}") from None
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
+    return ", ".join(names[:_SHOWN]) + more
