@@ -1,0 +1,140 @@
+"""The command line's side of the server's HTTP interface."""
+
+import gzip
+import time
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
+
+import msgspec
+import requests
+
+from bot.cli.run_options import printable
+from bot.errors import UserError
+from bot.results.source import Warn
+
+_Reply = TypeVar("_Reply")
+
+_TIMEOUTS = (10, 300)  # to connect, and for the answer: storing a large run takes a while
+_LONGEST_PAUSE = 60
+_POLL_SECONDS = 0.5
+
+
+class IssueChange(msgspec.Struct):
+    action: str
+    title: str
+    number: int | None = None
+    url: str | None = None
+
+
+class RunState(msgspec.Struct):
+    state: str
+    error: str | None = None
+    issues: list[IssueChange] = []
+
+
+class _Accepted(msgspec.Struct):
+    run: int | str
+
+
+class _Refusal(msgspec.Struct):
+    error: str
+
+
+class ServerClient:
+    def __init__(self, url: str, token: str, retries: int, warn: Warn) -> None:
+        self._url = _base_url(url)
+        if not (token.isascii() and token.isprintable()):
+            raise UserError("NIGHTLYBOT_UPLOAD_TOKEN holds a character that cannot be sent in a header")
+        self._token = token
+        self._retries = retries
+        self._warn = warn
+
+    def upload(self, payload: bytes) -> tuple[str, bool]:
+        """The run's id, and whether it is new to the server. Sending it twice is harmless."""
+        response = self._request(
+            "POST",
+            "/webhooks/nightly",
+            data=gzip.compress(payload, compresslevel=6, mtime=0),
+            headers={"Content-Type": "application/json", "Content-Encoding": "gzip"},
+        )
+        return str(self._decode(response, _Accepted).run), response.status_code == 202
+
+    def wait(self, run_id: str, timeout: float) -> RunState:
+        """The run's state once it is no longer pending, or when the time is up."""
+        deadline = time.monotonic() + timeout
+        while True:
+            state = self._decode(self._request("GET", f"/api/runs/{quote(run_id, safe='')}"), RunState)
+            if state.state != "pending" or time.monotonic() >= deadline:
+                return state
+            time.sleep(_POLL_SECONDS)
+
+    def _request(self, method: str, path: str, **content: Any) -> requests.Response:
+        url = self._url + path
+        attempt = 0
+        while True:
+            pause = 2**attempt
+            try:
+                # A redirect would turn the POST into a GET, or take the results to another host.
+                response = requests.request(
+                    method, url, auth=self._authorize, timeout=_TIMEOUTS, allow_redirects=False, **content
+                )
+            except requests.exceptions.SSLError as error:
+                raise UserError(f"{url}: no secure connection: {_root_cause(error)}") from None
+            except requests.RequestException as error:
+                problem = f"no answer: {_root_cause(error)}"
+            else:
+                if response.status_code < 300:
+                    return response
+                problem = _refusal(response)
+                if response.status_code < 500 and response.status_code != 429:
+                    raise UserError(f"{url}: {problem}")
+                asked = response.headers.get("Retry-After", "")
+                pause = max(pause, int(asked[:9]) if asked.isdecimal() else 0)
+            attempt += 1
+            if attempt > self._retries:
+                raise UserError(f"{url}: {problem} (gave up after attempt {attempt})")
+            pause = min(pause, _LONGEST_PAUSE)
+            self._warn(f"{url}: {problem}; trying again in {pause} s")
+            time.sleep(pause)
+
+    def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        # As a plain header, the token would lose to an entry in ~/.netrc.
+        request.headers["Authorization"] = f"Bearer {self._token}"
+        return request
+
+    def _decode(self, response: requests.Response, shape: type[_Reply]) -> _Reply:
+        try:
+            return msgspec.json.decode(response.content, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise UserError(f"{response.url}: the answer is not nightlybot's; check --server") from None
+
+
+def _base_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        requests.Request("GET", url).prepare()
+    except ValueError:
+        valid = False
+    if not valid or parts.username or parts.password or parts.query or parts.fragment:
+        raise UserError("--server must be an address such as https://bot.example, with no password or query")
+    return url.rstrip("/").removesuffix("/webhooks/nightly")
+
+
+def _refusal(response: requests.Response) -> str:
+    try:
+        cause = msgspec.json.decode(response.content, type=_Refusal).error
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        cause = response.reason
+    if response.is_redirect:
+        cause = f"moved to {response.headers['Location']}; check --server"
+    elif response.status_code == 401:
+        cause += "; check NIGHTLYBOT_UPLOAD_TOKEN"
+    return printable(f"the server answered {response.status_code}: {cause[:1000]}")
+
+
+def _root_cause(error: BaseException) -> str:
+    """requests wraps "Connection refused" in three layers of its own."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return printable(getattr(error, "strerror", None) or str(error))

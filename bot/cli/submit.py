@@ -1,0 +1,77 @@
+"""nightlybot submit"""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.run_options import printable, run_options, warn
+from bot.errors import UserError
+from bot.results.options import RunOptions
+
+if TYPE_CHECKING:
+    from bot.cli.server_client import RunState
+
+_DONE = {"open": "opened", "update": "updated", "close": "closed", "reopen": "reopened"}
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--server", metavar="URL", required=True, help="Where nightlybot serves.")
+@run_options
+@click.option("--wait", is_flag=True, help="Wait for the run to be triaged, and print the issues it changed.")
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(min=0),
+    default=600,
+    show_default=True,
+    help="How long --wait waits.",
+)
+@click.option(
+    "--retries",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=6,
+    show_default=True,
+    help="How often to try again when the server is unreachable or busy.",
+)
+def submit(
+    paths: tuple[Path, ...], server: str, options: RunOptions, wait: bool, timeout: float, retries: int
+) -> None:
+    """Read these files or folders as one run, and upload it.
+
+    The token is taken from NIGHTLYBOT_UPLOAD_TOKEN.
+    """
+    import msgspec
+
+    from bot.cli.server_client import ServerClient
+    from bot.results.reading import read_run
+    from bot.results.upload import ready_to_upload
+
+    token = os.environ.get("NIGHTLYBOT_UPLOAD_TOKEN", "").strip()
+    client = ServerClient(server, token, retries, warn)
+    run = ready_to_upload(read_run(paths, options, warn), paths, datetime.now(UTC).date())
+    if not token:
+        raise UserError("set NIGHTLYBOT_UPLOAD_TOKEN; the server says at start-up where it keeps its token")
+    count = f"{len(run.results):,} result{'' if len(run.results) == 1 else 's'}"
+    click.echo(printable(f"Sending {count} of {run.nightly} for {run.date}"), err=True)
+    run_id, new = client.upload(msgspec.json.encode(run))
+    click.echo(printable(f"Run {run_id} {'accepted' if new else 'was already there'}"))
+    if wait:
+        _report(printable(run_id), client.wait(run_id, timeout), timeout)
+
+
+def _report(run_id: str, state: "RunState", timeout: float) -> None:
+    for issue in state.issues:
+        number = "" if issue.number is None else f"#{issue.number}"
+        words = (_DONE.get(issue.action, issue.action), number, issue.title, issue.url)
+        click.echo(printable(" ".join(filter(None, words))))
+    if state.state == "pending":
+        raise UserError(f"run {run_id} is stored, but still pending after {timeout:g} s; the server goes on")
+    if state.state != "done":
+        raise UserError(printable(f"run {run_id} is stored, but failed: {state.error or 'no cause given'}"))
+    if not state.issues:
+        click.echo("No issue changed")
