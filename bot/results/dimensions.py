@@ -1,4 +1,4 @@
-"""The suite and config that the dynamo harness's file and folder names spell out.
+"""The suite and config that the dynamo harness's file and folder names, or a table's columns, spell out.
 
 These are part of a case's identity: a change here makes every affected case a new one.
 """
@@ -6,6 +6,8 @@ These are part of a case's identity: a change here makes every affected case a n
 import re
 from collections.abc import Iterable
 from pathlib import PurePath
+
+from bot.results.table import Row, is_blank
 
 DTYPES = {
     **{
@@ -15,6 +17,17 @@ DTYPES = {
     **{"fp64": "float64", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "fp8": "float8"},
     **{"amp_bfloat16": "amp_bf16", "amp_float16": "amp_fp16"},
 }
+DIMENSION_COLUMNS = (
+    "scenario",
+    "mode",
+    "dtype",
+    "device",
+    "backend",
+    "thread",
+    "channels",
+    "shape",
+    "wrapper",
+)
 _SUITES = {
     "torchbench": "torchbench",
     "huggingface": "huggingface",
@@ -62,6 +75,15 @@ def dimensions_of(path: PurePath) -> tuple[str, dict[str, str]]:
     if "dtype" in config:
         config["dtype"] = DTYPES.get(config["dtype"], config["dtype"])
     return _SUITES.get(config.pop("suite", ""), ""), config
+
+
+def dimensions_in(row: Row) -> dict[str, str]:
+    """The config that a row spells out in columns of its own."""
+    present = (key for key in DIMENSION_COLUMNS if key in row.columns)
+    config = {key: row.word(key).lower() for key in present if not is_blank(row.word(key))}
+    if "dtype" in config:
+        config["dtype"] = DTYPES.get(config["dtype"], config["dtype"])
+    return config
 
 
 def _words(name: str) -> str:

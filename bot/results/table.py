@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -33,6 +34,10 @@ class Row:
             raise UserError(f"line {self.line}: the header above has more than one column {column!r}")
         index = self.columns.index(column) if column in self.columns else len(self.cells)
         return self.cells[index] if index < len(self.cells) else ""
+
+    def word(self, column: str) -> str:
+        """A cell that holds a keyword, less a typist's full stop or full-width letters."""
+        return unicodedata.normalize("NFKC", self.get(column)).rstrip(".")
 
 
 def read_table(source: Source, is_header: IsHeader, warn: Warn) -> Iterator[Row] | None:
@@ -99,7 +104,7 @@ def _columns(cells: Sequence[str]) -> list[str]:
 
 
 def _clean(cell: str) -> str:
-    return cell.translate(_INVISIBLE).strip()
+    return cell.translate(_INVISIBLE).strip().strip("\0")
 
 
 def _is_comment(text: str) -> bool:

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from bot.errors import UserError
 from bot.results.checks import check_result
-from bot.results.dimensions import DTYPES, dimensions_of
+from bot.results.dimensions import DIMENSION_COLUMNS, DTYPES, dimensions_in, dimensions_of
 from bot.results.model import Result, Run
 from bot.results.part import Part
 from bot.results.source import Source, Warn
 from bot.results.table import Row, is_blank, is_number, read_table
-
-_DIMENSION_COLUMNS = ("scenario", "mode", "device", "backend")
 
 
 def read(source: Source, warn: Warn) -> Part | None:
@@ -22,7 +20,7 @@ def read(source: Source, warn: Warn) -> Part | None:
     unread: dict[str, int] = {}
     for row in rows:
         for column, cell in zip(row.columns, row.cells, strict=False):
-            if cell and column not in DTYPES and column not in ("name", "suite", *_DIMENSION_COLUMNS):
+            if cell and column not in DTYPES and column not in ("name", "suite", *DIMENSION_COLUMNS):
                 unread.setdefault(column, row.line)
         if problem := _problem(row):
             warn(f"line {row.line}: passed over: {problem}")
@@ -52,11 +50,11 @@ def _problem(row: Row) -> str:
 
 def _results(row: Row, suite: str, named: dict[str, str], warn: Warn) -> Iterator[Result]:
     name = row.get("name")
-    config = named | {key: row.get(key).lower() for key in _DIMENSION_COLUMNS if row.get(key)}
+    config = named | dimensions_in(row)
     for index, column in enumerate(row.columns):
         if column not in DTYPES:
             continue
-        status = row.get(column)
+        status = row.word(column)
         if index >= len(row.cells):
             warn(f"line {row.line}: the row of {name!r} ends before {column}; the rest counts as not run")
             return

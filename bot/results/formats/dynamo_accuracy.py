@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from bot.errors import UserError
 from bot.results.checks import check_result
-from bot.results.dimensions import dimensions_of
+from bot.results.dimensions import dimensions_in, dimensions_of
 from bot.results.model import Result, Run
 from bot.results.part import Part
 from bot.results.source import Source, Warn
@@ -20,6 +20,8 @@ def read(source: Source, warn: Warn) -> Part | None:
     dimensions = cache(dimensions_of)
     results = []
     for row in rows:
+        if not is_blank(row.get("perf")):
+            warn(f"line {row.line}: passed over the cell in the perf column")
         if problem := _problem(row):
             warn(f"line {row.line}: passed over: {problem}")
             continue
@@ -36,7 +38,7 @@ def _is_header(columns: Sequence[str]) -> bool:
 
 
 def _problem(row: Row) -> str:
-    name, status = row.get("name"), row.get("accuracy")
+    name, status = row.get("name"), row.word("accuracy")
     if is_blank(name):
         return "no model name"
     if is_blank(status) or status.lower().endswith(".csv"):
@@ -58,16 +60,17 @@ def _origin(row: Row, path: PurePath) -> PurePath:
 
 
 def _result(row: Row, suite: str, named: dict[str, str]) -> Result:
-    config = {"scenario": "accuracy", **named}
-    device = row.get("dev").lower()
+    config = {"scenario": "accuracy", **named, **dimensions_in(row)}
+    device = row.word("dev").lower()
     # PyTorch calls a ROCm device cuda.
     if device and (device, named.get("device")) != ("cuda", "rocm"):
         config["device"] = device
-    context = {key: row.get(key) for key in ("batch_size", "tag") if row.get(key) not in ("", "0")}
+    # pandas writes 4 as 4.0 once a column has a gap; the harness writes 0 for "no value".
+    context = {"batch_size": row.get("batch_size").removesuffix(".0"), "tag": row.get("tag")}
     return Result(
         suite=row.get("suite") or suite,
         name=row.get("name"),
         config=config,
-        context=context,
-        status=row.get("accuracy"),
+        context={key: value for key, value in context.items() if value not in ("", "0")},
+        status=row.word("accuracy"),
     )
