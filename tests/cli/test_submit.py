@@ -1,0 +1,165 @@
+import json
+import threading
+import time
+from datetime import UTC, date, datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import server_client
+from bot.cli.submit import submit
+from bot.errors import UserError
+from bot.results.decode import decode_run, gunzip
+
+ACCEPTED = (202, {"run": 7})
+HANG_UP = (None, None)
+WHERE = ("--repo", "acme/torch", "--nightly", "cpu")
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Gives the server's scripted replies in turn, and keeps what it was sent."""
+
+    def answer(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.seen.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
+        status, reply, *headers = self.server.replies.pop(0)
+        if status:
+            self.send_response_only(status)
+            for header in headers:
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+    do_GET = do_POST = answer
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.seen, server.replies, server.pauses = [], [], []
+        clock = SimpleNamespace(sleep=server.pauses.append, monotonic=time.monotonic)
+        monkeypatch.setattr(server_client, "time", clock)
+        monkeypatch.setenv("NIGHTLYBOT_UPLOAD_TOKEN", "upload-token")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def send(server, tmp_path):
+    def send(*arguments, replies=(ACCEPTED,), rows="vit,pass", folder="2025-03-24", where=WHERE):
+        server.replies[:] = replies
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "a.csv").write_text(f"name,accuracy\n{rows}\n")
+        command = [str(tmp_path / folder), "--server", f"http://127.0.0.1:{server.server_port}/", *where]
+        return CliRunner().invoke(submit, [*command, *arguments], catch_exceptions=False, color=True)
+
+    return send
+
+
+def uploaded(server):
+    return decode_run(gunzip(server.seen[-1].body), date(9000, 1, 1))
+
+
+def test_the_run_is_sent_gzipped_with_the_token(send, server):
+    assert send().stdout == "Run 7 accepted\n"
+    (request,) = server.seen
+    assert request.path == "/webhooks/nightly"
+    assert request.headers["Authorization"] == "Bearer upload-token"
+    assert request.headers["Content-Encoding"] == "gzip"
+    assert (uploaded(server).date, uploaded(server).results[0].name) == ("2025-03-24", "vit")
+
+
+def test_a_repeat_succeeds(send):
+    assert send(replies=[(200, {"run": 7})]).stdout == "Run 7 was already there\n"
+
+
+def test_an_undated_path_is_today(send, server):
+    before = datetime.now(UTC).date()
+    send(folder="artifacts")
+    assert before <= date.fromisoformat(uploaded(server).date) <= datetime.now(UTC).date()
+
+
+def test_paths_of_different_nights_are_refused(send, tmp_path):
+    (tmp_path / "2025-03-25").mkdir()
+    with pytest.raises(UserError, match="name different nights"):
+        send(str(tmp_path / "2025-03-25"))
+
+
+def test_the_shard_follows_the_cases_not_their_verdicts(send, server):
+    def shard(*arguments, rows="a,pass\nb,pass"):
+        send(*arguments, rows=rows)
+        return uploaded(server).shard
+
+    assert shard() == shard(rows="b,OOM\na,pass")
+    assert len({shard(), shard(rows="a,pass"), shard("--set", "shape=dynamic")}) == 3
+    assert shard("--shard", "2") == "2"
+
+
+def test_nothing_is_sent_without_repo_nightly_or_token(send, server, monkeypatch):
+    with pytest.raises(UserError, match="give --repo and --nightly"):
+        send(where=())
+    monkeypatch.delenv("NIGHTLYBOT_UPLOAD_TOKEN")
+    with pytest.raises(UserError, match="set NIGHTLYBOT_UPLOAD_TOKEN"):
+        send()
+    assert server.seen == []
+
+
+def test_a_server_without_a_scheme_is_refused(send, server):
+    with pytest.raises(UserError, match="--server must be"):
+        send("--server", f"127.0.0.1:{server.server_port}")
+
+
+def test_passing_faults_are_retried_with_back_off(send, server):
+    outcome = send(replies=[HANG_UP, (502, ""), (429, {"error": "busy"}, ("Retry-After", "30")), ACCEPTED])
+    assert outcome.exit_code == 0
+    assert server.pauses == [1, 2, 30]
+    assert len({request.body for request in server.seen}) == 1
+
+
+def test_retries_are_bounded(send, server):
+    with pytest.raises(UserError, match=r"503.*gave up after attempt 3"):
+        send("--retries", "2", replies=[(503, "")] * 9)
+    assert len(server.seen) == 3
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ((403, {"error": "repo: not listed\x1b"}), "403: repo: not listed$"),
+        ((401, {"error": "wrong token"}), "check NIGHTLYBOT_UPLOAD_TOKEN"),
+        ((302, "", ("Location", "/login")), "moved to /login"),
+        ((200, "<html>"), "not nightlybot's"),
+    ],
+)
+def test_a_refusal_is_shown_and_not_retried(send, server, reply, message):
+    with pytest.raises(UserError, match=message):
+        send(replies=[reply])
+    assert len(server.seen) == 1
+
+
+def test_wait_prints_the_issues_without_control_characters(send, server):
+    issues = [
+        {"number": 3, "action": "open", "title": "vit\x1b[2J\nbroke\x9b", "url": "https://git.example/3"},
+        {"number": None, "action": "close", "title": "t5", "url": None},
+    ]
+    states = [{"state": "pending", "error": None, "issues": []}, {"state": "done", "issues": issues}]
+    outcome = send("--wait", replies=[ACCEPTED, *((200, state) for state in states)])
+    assert outcome.stdout.splitlines()[1:] == ["opened #3 vit[2J broke https://git.example/3", "closed t5"]
+    assert server.seen[-1].path == "/api/runs/7"
+    assert server.seen[-1].headers["Authorization"] == "Bearer upload-token"
+
+
+@pytest.mark.parametrize(
+    ("state", "message"),
+    [
+        ({"state": "pending"}, "still pending"),
+        ({"state": "failed", "error": "no access"}, "failed: no access"),
+    ],
+)
+def test_wait_fails_unless_the_run_is_done(send, state, message):
+    with pytest.raises(UserError, match=message):
+        send("--wait", "--timeout", "0", replies=[ACCEPTED, (200, state)])
