@@ -1,0 +1,65 @@
+"""Gather what an issue shows beside its rows: the runs to compare, and neighbouring results."""
+
+from bot.triage.board import Board
+from bot.triage.failures import trimmed
+from bot.triage.issue import Evidence, Issue, Member, State
+
+MOST_SIBLINGS = 2000
+
+
+def leading_member(issue: Issue) -> Member:
+    """The case that broke first; among those, the one with the narrowest range."""
+
+    def order(member: Member) -> tuple[object, ...]:
+        good = member.began.good
+        return member.stream != issue.stream, member.began.bad.night, -good.night.toordinal() if good else 0
+
+    present = [member for member in issue.members if member.state is not State.MOVED]
+    return min(issue.unrecovered or present or issue.members, key=order)
+
+
+def refresh_evidence(board: Board, issue: Issue) -> None:
+    member, history = leading_member(issue), board.history
+    if member.stream != board.stream or not member.unrecovered:
+        return
+    bad, good = member.began.bad, member.began.good
+    shown = issue.evidence
+    if shown and (shown.bad.number, shown.good and shown.good.number) == (bad.run, good and good.run):
+        return
+    bad_run = history.run_info(bad.night, bad.run)
+    if bad_run is None:
+        return  # a retry replaced it; what was gathered then still stands
+    good_run = history.run_info(good.night, good.run) if good else None
+    issue.evidence = Evidence(
+        key=member.key,
+        bad=bad_run,
+        good=good_run,
+        bad_output=trimmed(history.result(bad.run, member.key).log),
+        good_output=trimmed(history.result(good_run.number, member.key).log) if good_run else "",
+        error_changed=member.error_onset is not None,
+    )
+
+
+def refresh_siblings(board: Board, issues: list[Issue]) -> None:
+    """A matrix shows the passing cells too, so an issue keeps its models' other configurations."""
+    issues = [
+        issue
+        for issue in issues
+        if issue.stream == board.stream and len({member.key.config for member in issue.members}) > 1
+    ]
+    if not issues:
+        return
+    positions: dict[str, list[int]] = {member.key.name: [] for issue in issues for member in issue.members}
+    for position, key in enumerate(board.history.cases):
+        if key.name in positions:
+            positions[key.name].append(position)
+    night = board.history.night(board.newest)
+    for issue in issues:
+        rows = board.own_members(issue)
+        taken = {member.position for member in rows}
+        issue.siblings = [
+            (board.history.cases[position], outcome.status)
+            for name in dict.fromkeys(member.key.name for member in rows)
+            for position in positions[name]
+            if position not in taken and (outcome := night.outcome(position))
+        ][:MOST_SIBLINGS]

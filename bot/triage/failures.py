@@ -1,0 +1,32 @@
+"""Turn a failed result into what an issue keeps of it."""
+
+from bot.logs.redact import redact
+from bot.logs.signature import describe
+from bot.triage.history import History
+from bot.triage.issue import Failure, Mark
+
+KEPT_CHARACTERS = 6000
+
+
+def trimmed(text: str) -> str:
+    """The start and, mostly, the end: that is where a log says what went wrong."""
+    text = redact(text)  # first, since a cut could leave half a token that no longer looks like one
+    if len(text) <= KEPT_CHARACTERS:
+        return text
+    head, tail = text[: KEPT_CHARACTERS // 4], text[-KEPT_CHARACTERS * 3 // 4 :]
+    return f"{head}\n[{len(text) - KEPT_CHARACTERS:,} characters left out]\n{tail}"
+
+
+def failure_at(history: History, mark: Mark, position: int) -> Failure:
+    key = history.cases[position]
+    result = history.result(mark.run, key)
+    message = trimmed(result.message)
+    error = describe(message, key.name)
+    return Failure(result.status, message, error.headline, error.signature)
+
+
+def is_different(old: Failure, new: Failure) -> bool:
+    """A message that is only missing, or only now known, is no change of error."""
+    if old.status.lower() == new.status.lower() and not (old.message and new.message):
+        return False
+    return old.identity != new.identity

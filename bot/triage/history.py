@@ -1,0 +1,132 @@
+"""A stream's cases and nights, read lazily from wherever they are kept."""
+
+from bisect import insort
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Protocol
+
+from bot.results.model import CaseKey, Result, Run
+from bot.results.status import RANK, Verdict
+from bot.triage.night import Judge, Metrics, Night, RunInfo, Stream, add_metrics
+
+RETRY_WINDOW = timedelta(days=31)  # GitHub Actions lets a job be run again for 30 days
+
+
+class Records(Protocol):
+    """The stored facts: a database for the server, memory for `replay`."""
+
+    def night(self, day: date) -> Night: ...
+    def metrics(self, day: date) -> Metrics: ...
+    def run(self, number: int) -> Run: ...
+
+
+class History:
+    def __init__(
+        self, stream: Stream, records: Records, judge: Judge, cases: list[CaseKey], days: list[date]
+    ) -> None:
+        self.stream = stream
+        self.cases = cases
+        self.days = days  # ascending
+        self.changed_nights: dict[date, tuple[Night, Metrics]] = {}
+        self._records = records
+        self._judge = judge
+        self._positions = {key: position for position, key in enumerate(cases)}
+        self._verdicts: dict[str, Verdict] = {}
+        self._nights: dict[date, Night] = {}
+        self._runs: dict[int, Run] = {}
+        self._by_name: dict[int, dict[str, list[Result]]] = {}
+
+    def verdict(self, status: str) -> Verdict:
+        if status not in self._verdicts:
+            self._verdicts[status] = self._judge(status)
+        return self._verdicts[status]
+
+    def night(self, day: date) -> Night:
+        if day not in self._nights:
+            self._nights[day] = self._records.night(day)
+        return self._nights[day]
+
+    def newest_first(self) -> Iterator[Night]:
+        return map(self.night, reversed(self.days))
+
+    def first_day(self) -> date | None:
+        """The earliest night that brought any results."""
+        return next((day for day in self.days if self.night(day).outcomes), None)
+
+    def run_info(self, day: date, number: int) -> RunInfo | None:
+        return next((info for info in self.night(day).runs if info.number == number), None)
+
+    def result(self, number: int, key: CaseKey) -> Result:
+        """The result, with its message and log, that gave this case its outcome in that run."""
+        run = self._run(number)
+        if number not in self._by_name:
+            index = self._by_name[number] = {}
+            for result in run.results:
+                index.setdefault(result.name, []).append(result)
+        results = (result for result in self._by_name[number][key.name] if result.key(run.config) == key)
+        return max(results, key=lambda result: RANK[self.verdict(result.status)])
+
+    def is_late(self, info: RunInfo) -> bool:
+        """Whether the job that sent this run has already reported a newer night."""
+        newer = (self.night(day) for day in self.days if day > info.night)
+        return any(other.config == info.config for night in newer for other in night.runs)
+
+    def has_all_shards(self, waiting: list[RunInfo], shards: int) -> bool:
+        """Whether these runs, all of one night, complete it."""
+        day = waiting[0].night
+        runs = waiting + (self.night(day).runs if day in self.days else [])
+        return len({(info.shard or info.number, *sorted(info.config.items())) for info in runs}) >= shards
+
+    def record(self, number: int, run: Run) -> RunInfo:
+        info = RunInfo.of(number, run)
+        self._runs[number] = run
+        if replaced := self._retried_by(info):
+            self._rebuild(replaced.night, without=replaced.number)
+        self._add(info)
+        return info
+
+    def _retried_by(self, info: RunInfo) -> RunInfo | None:
+        if not (info.id and info.shard):
+            return None
+        near = (self.night(day) for day in reversed(self.days) if abs(day - info.night) <= RETRY_WINDOW)
+        return next((other for night in near for other in night.runs if info.is_same_job(other)), None)
+
+    def forget_reads(self) -> None:
+        """Let go of decoded runs, once what changed has been kept."""
+        self.changed_nights = {}
+        self._runs.clear()
+        self._by_name.clear()
+
+    def _rebuild(self, day: date, without: int) -> None:
+        kept = [info for info in self.night(day).runs if info.number != without]
+        self._start(day)
+        for info in kept:
+            self._add(info)
+
+    def _start(self, day: date) -> None:
+        self._nights[day] = Night(day)
+        self.changed_nights[day] = (self._nights[day], {})
+
+    def _add(self, info: RunInfo) -> None:
+        day = info.night
+        if day not in self.days:
+            insort(self.days, day)
+            self._start(day)
+        elif day not in self.changed_nights:
+            self.changed_nights[day] = (self.night(day), self._records.metrics(day))
+        night, metrics = self.changed_nights[day]
+        run = self._run(info.number)
+        positions = [self._intern(result.key(run.config)) for result in run.results]
+        night.add(info, run, positions, self.verdict)
+        add_metrics(metrics, run, positions)
+
+    def _intern(self, key: CaseKey) -> int:
+        position = self._positions.setdefault(key, len(self.cases))
+        if position == len(self.cases):
+            self.cases.append(key)
+        return position
+
+    def _run(self, number: int) -> Run:
+        if number not in self._runs:
+            self._runs[number] = self._records.run(number)
+        return self._runs[number]

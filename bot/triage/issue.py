@@ -1,0 +1,169 @@
+"""What the bot knows of an issue. These types are stored as JSON: new fields need defaults."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.results.model import CaseKey
+from bot.rules.match import Facts
+from bot.triage.night import RunInfo, Stream
+
+Action = Literal["open", "update", "close", "reopen"]
+Kind = Literal["failure", "performance", "flaky", "infra"]
+CloseReason = Literal["completed", "not_planned"]
+
+
+class Basis(StrEnum):
+    """Why an issue's cases are together."""
+
+    ERROR = "error"  # one specific error
+    NIGHT = "night"  # a first bad night, and a model family or a configuration
+    INVENTORY = "inventory"  # a nightly's first run
+    UMBRELLA = "umbrella"  # too much broke at once
+
+
+class State(StrEnum):
+    FAILING = "failing"
+    PASSING = "passing"  # but not yet for enough nights
+    SKIPPED = "skipped"
+    NOT_RUN = "not_run"
+    FIXED = "fixed"
+    MOVED = "moved"
+    EXCUSED = "excused"
+
+
+UNRECOVERED = frozenset({State.FAILING, State.PASSING, State.SKIPPED, State.NOT_RUN})
+
+
+class Mark(Struct, frozen=True):
+    """A place in a stream's history."""
+
+    night: date
+    run: int
+
+
+class Onset(Struct, frozen=True):
+    """Where something began, and the last result before it."""
+
+    bad: Mark
+    good: Mark | None
+
+
+class Failure(Struct, frozen=True, omit_defaults=True):
+    status: str
+    message: str = ""
+    headline: str = ""
+    signature: str = ""  # empty when the text is too generic to join cases
+
+    @property
+    def identity(self) -> str:
+        return self.signature or self.status.lower()
+
+
+class Member(Struct, kw_only=True, omit_defaults=True):
+    """A case's row in an issue."""
+
+    stream: Stream
+    position: int
+    key: CaseKey
+    failure: Failure
+    onset: Onset
+    error_onset: Onset | None = None  # set when the present error began later than the failure
+    earlier_errors: list[str] = []
+    state: State = State.FAILING
+    state_since: date | None = None
+    passes: int = 0
+    needed: int = 1
+    moved_from: int | None = None
+    moved_to: int | None = None
+    note: str = ""
+
+    @property
+    def case(self) -> tuple[Stream, int]:
+        return self.stream, self.position
+
+    @property
+    def since(self) -> date:
+        return self.onset.bad.night
+
+    @property
+    def began(self) -> Onset:
+        return self.error_onset or self.onset
+
+    @property
+    def unrecovered(self) -> bool:
+        return self.state in UNRECOVERED
+
+    @property
+    def facts(self) -> Facts:
+        return facts_of(self.stream, self.key, self.failure)
+
+
+def facts_of(stream: Stream, key: CaseKey, failure: Failure) -> Facts:
+    return Facts(stream.repo, stream.nightly, stream.branch, key, failure.status, failure.message)
+
+
+class Evidence(Struct, frozen=True, omit_defaults=True):
+    """The first bad and last good run of the issue's leading case."""
+
+    key: CaseKey
+    bad: RunInfo
+    good: RunInfo | None = None
+    bad_output: str = ""
+    good_output: str = ""
+    error_changed: bool = False  # `good` failed too, with another error
+
+
+class Issue(Struct, kw_only=True, omit_defaults=True):
+    id: int  # counts from 1 in each repository; not GitHub's number
+    stream: Stream
+    basis: Basis
+    kind: Kind = "failure"
+    signature: str = ""
+    opened: date
+    checked: date
+    closed: date | None = None
+    close_reason: CloseReason | None = None
+    members: list[Member] = []
+    evidence: Evidence | None = None
+    siblings: list[tuple[CaseKey, str]] = []  # the same models' other configurations, with their status
+    cc: list[str] = []  # mentioned in the body
+    pinged: list[str] = []  # mentioned anywhere
+    labels: list[str] = []
+    follows: list[int] = []  # earlier issues about the same thing
+    waiting: str = ""  # why it is not closed although nothing fails
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed is None
+
+    @property
+    def unrecovered(self) -> list[Member]:
+        return [member for member in self.members if member.unrecovered]
+
+
+class Event(Struct, kw_only=True, omit_defaults=True):
+    """What one triage did to one issue. It becomes at most one comment."""
+
+    issue: int
+    action: Action = "update"
+    stream: Stream
+    run: RunInfo
+    reasons: list[str] = []
+    joined: list[Member] = []
+    relapsed: list[Member] = []
+    changed: list[Member] = []
+    moved: list[Member] = []
+    fixed: list[Member] = []
+    cc: list[str] = []
+    remaining: int = 0
+    close_reason: CloseReason | None = None
+    last_bad: RunInfo | None = None  # with `first_good`: the runs between which the fix came
+    first_good: RunInfo | None = None
+
+    @property
+    def needs_comment(self) -> bool:
+        news = self.joined or self.relapsed or self.changed or self.moved or self.fixed or self.cc
+        return self.action in ("close", "reopen") or (self.action == "update" and bool(news))

@@ -1,0 +1,123 @@
+"""One night of one nightly, packed as vectors that are indexed by a case's position."""
+
+import math
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from bot.results.model import Run, Version, night_of
+from bot.results.status import RANK, Verdict
+from bot.rules.ruleset import Rules
+
+Judge = Callable[[str], Verdict]
+
+
+class Stream(Struct, frozen=True):
+    """One branch of one nightly: the unit that has a history. The default branch is ""."""
+
+    repo: str
+    nightly: str
+    branch: str = ""
+
+    @classmethod
+    def of(cls, run: Run, rules: Rules) -> "Stream":
+        """GitHub ignores a repository's letter case, and the default branch may be named or left out."""
+        is_default = run.branch == rules.default_branch(run.nightly)
+        return cls(run.repo.lower(), run.nightly, "" if is_default else run.branch)
+
+
+class RunInfo(Struct, frozen=True, omit_defaults=True):
+    """A run without its results."""
+
+    number: int
+    night: date
+    id: str = ""
+    shard: str = ""
+    commit: str = ""
+    url: str = ""
+    error: str = ""
+    config: dict[str, str] = {}
+    versions: list[Version] = []
+    environment: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, number: int, run: Run) -> "RunInfo":
+        return cls(
+            number=number,
+            night=night_of(run.date),
+            id=run.id,
+            shard=run.shard,
+            commit=run.commit,
+            url=run.url,
+            error=run.error,
+            config=run.config,
+            versions=run.versions,
+            environment=run.environment,
+        )
+
+    def is_same_job(self, other: "RunInfo") -> bool:
+        return (self.id, self.shard, self.config) == (other.id, other.shard, other.config)
+
+
+class Outcome(NamedTuple):
+    status: str
+    run: int
+    context: tuple[tuple[str, str], ...] = ()
+
+
+class Measure(NamedTuple):
+    name: str
+    unit: str
+    better: str
+
+
+@dataclass
+class Night:
+    day: date
+    runs: list[RunInfo] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    # Per case: 0 for no result, otherwise 1 + an index into `outcomes`.
+    codes: "array[int]" = field(default_factory=lambda: array("I"))
+
+    def outcome(self, position: int) -> Outcome | None:
+        code = self.codes[position] if position < len(self.codes) else 0
+        return self.outcomes[code - 1] if code else None
+
+    def positions(self, wanted: Callable[[Outcome], bool]) -> list[int]:
+        codes = {code for code, outcome in enumerate(self.outcomes, 1) if wanted(outcome)}
+        return [position for position, code in enumerate(self.codes) if code in codes] if codes else []
+
+    def add(self, info: RunInfo, run: Run, positions: Sequence[int], judge: Judge) -> None:
+        """Lay a run over the night. Where a case has two results, the worse one stands."""
+        self.runs.append(info)
+        codes = self.codes
+        codes.extend([0] * (max(positions, default=-1) + 1 - len(codes)))
+        ranks = [-1, *(RANK[judge(outcome.status)] for outcome in self.outcomes)]
+        known: dict[object, int] = {}
+        for position, result in zip(positions, run.results, strict=True):
+            look = (result.status, *result.context.items()) if result.context else result.status
+            code = known.get(look)
+            if code is None:
+                context = tuple(sorted((run.context | result.context).items()))
+                self.outcomes.append(Outcome(result.status, info.number, context))
+                ranks.append(RANK[judge(result.status)])
+                code = known[look] = len(self.outcomes)
+            if ranks[code] > ranks[codes[position]]:
+                codes[position] = code
+
+
+Metrics = dict[Measure, "array[float]"]  # NaN where a case has no value
+
+
+def add_metrics(metrics: Metrics, run: Run, positions: Sequence[int]) -> None:
+    for position, result in zip(positions, run.results, strict=True):
+        for name, metric in result.metrics.items():
+            if metric.value is not None:
+                values = metrics.setdefault(Measure(name, metric.unit, metric.better), array("d"))
+                if position >= len(values):
+                    values.extend([math.nan] * (position + 1 - len(values)))
+                values[position] = metric.value

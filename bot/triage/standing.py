@@ -1,0 +1,92 @@
+"""Where a case stands, read from its history alone, so that the order of arrival does not matter."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
+
+from bot.results.status import Verdict
+from bot.triage.history import History
+from bot.triage.issue import Mark, Member, Onset, State
+
+LOOKBACK = 365  # nights
+
+
+class Sighting(NamedTuple):
+    mark: Mark
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Standing:
+    state: State
+    state_since: date | None
+    passes: list[Mark]  # since the last failure, oldest first
+    last_bad: Mark | None
+    onset: Onset
+
+
+def sightings(history: History, position: int) -> Iterator[Sighting]:
+    """The case's verdicts, newest first. A skip is no verdict."""
+    for night in islice(history.newest_first(), LOOKBACK):
+        outcome = night.outcome(position)
+        if outcome and (verdict := history.verdict(outcome.status)) is not Verdict.SKIPPED:
+            yield Sighting(Mark(night.day, outcome.run), verdict)
+
+
+def assess(
+    history: History, position: int, needed: int, member: Member | None, changed: date
+) -> Standing | None:
+    """None when the case is not tracked and has recovered. Nights before `changed` are as they were."""
+    earlier = sightings(history, position)
+    passes: list[Mark] = []
+    last_bad = None
+    for mark, verdict in earlier:
+        if member and mark.night < member.since:
+            break  # its failure was replaced by a retry; older passes prove nothing
+        if verdict is not Verdict.PASSED:
+            last_bad = mark
+            break
+        passes.insert(0, mark)
+        if not member and len(passes) >= needed:
+            return None
+    if member and (last_bad is None or len(passes) >= needed):
+        onset = member.onset
+    elif last_bad:
+        onset = _onset(earlier, last_bad, needed, member, changed)
+    else:
+        return None
+    if passes:
+        state = State.FIXED if len(passes) >= needed else State.PASSING
+        return Standing(state, passes[0].night, passes, last_bad, onset)
+    return Standing(*_silence(history, position, last_bad or onset.bad), passes, last_bad, onset)
+
+
+def _onset(
+    earlier: Iterator[Sighting], bad: Mark, needed: int, member: Member | None, changed: date
+) -> Onset:
+    good: Mark | None = None
+    streak = 0
+    for mark, verdict in earlier:
+        if verdict is Verdict.PASSED:
+            good, streak = good or mark, streak + 1
+            if streak >= needed:
+                break
+        elif member and member.since <= mark.night < changed:
+            return member.onset  # nothing before this failure has changed since it was worked out
+        else:
+            bad, good, streak = mark, None, 0
+    return Onset(bad, good)
+
+
+def _silence(history: History, position: int, last_bad: Mark) -> tuple[State, date | None]:
+    """Whether the case failed in the newest night and, if not, since when it has been skipped or absent."""
+    newest = history.night(history.days[-1])
+    outcome = newest.outcome(position)
+    if outcome is None:
+        ran = (night.day for night in islice(history.newest_first(), LOOKBACK) if night.outcome(position))
+        return State.NOT_RUN, next(ran, last_bad.night)
+    if history.verdict(outcome.status) is Verdict.SKIPPED:
+        return State.SKIPPED, next((day for day in history.days if day > last_bad.night), newest.day)
+    return State.FAILING, None
