@@ -1,0 +1,117 @@
+"""The region of an issue's body that the bot owns."""
+
+from collections import Counter
+
+from bot.render import escape
+from bot.render.cases import case_table, shared_line
+from bot.render.context import Context
+from bot.render.fitting import BODY_LIMIT, fill, fit
+from bot.render.suspects import suspects
+from bot.render.versions import components, environment, run_commit, sw_info
+from bot.render.words import count, listed, mentions, night_link, nightly_name
+from bot.rules.repro import repro_command
+from bot.triage.evidence import leading_member
+from bot.triage.issue import Basis, Issue, Member, State
+
+_TALLY = {
+    State.FAILING: "failing",
+    State.PASSING: "passing but not yet confirmed",
+    State.SKIPPED: "skipped since failing",
+    State.NOT_RUN: "not run",
+    State.FIXED: "fixed",
+    State.MOVED: "moved",
+    State.EXCUSED: "known",
+}
+
+
+def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
+    evidence, lead = issue.evidence, leading_member(issue)
+    nightly = context.nightly(issue.stream)
+    states = Counter(member.state for member in issue.members)
+    has_one_cause = issue.basis in (Basis.ERROR, Basis.NIGHT) or len(issue.members) == 1
+    parts = components(context, issue.stream, evidence.bad, evidence.good) if evidence else []
+    values = {
+        "issue": issue,
+        "summary": _summary(context, issue),
+        "tally": ", ".join(f"{states[state]:,} {word}" for state, word in _TALLY.items() if states[state]),
+        "follows": listed([context.reference(earlier) for earlier in issue.follows]),
+        "came_from": listed([context.reference(old) for old in _origins(issue)]),
+        "shared": shared_line(issue.members),
+        "lead": escape.code(lead.key.name),
+        "shown": escape.code(evidence.key.name) if evidence else "",
+        "sw_info": sw_info(context, parts),
+        "cc": mentions(issue.cc),
+        "closes_after": count(nightly.close_after, "night") if nightly.auto_close else "",
+    }
+
+    def render(share: float) -> str:
+        def excerpt(text: str) -> str:
+            return escape.block(text, max_chars=max(300, int(4000 * share**0.5))) if text.strip() else ""
+
+        return fill(
+            "issue.md.j2",
+            cases=case_table(context, issue, int(600 * share)),
+            error=excerpt(lead.failure.message) if has_one_cause else "",
+            bad_output=excerpt(evidence.bad_output) if evidence else "",
+            good_output=excerpt(evidence.good_output) if evidence else "",
+            environment=environment(evidence.bad, evidence.good, int(60 * share**0.5)) if evidence else "",
+            suspects=suspects(context, issue, int(300 * share)),
+            **_repro(context, issue, [lead, *issue.unrecovered[: int(20 * share)]]),
+            **values,
+        )
+
+    return fit(render, room)
+
+
+def _origins(issue: Issue) -> list[int]:
+    return sorted({member.moved_from for member in issue.members if member.moved_from} - {issue.id})
+
+
+def _summary(context: Context, issue: Issue) -> str:
+    evidence, members = issue.evidence, issue.members
+    names = list(dict.fromkeys(member.key.name for member in members))
+    what = escape.code(names[0]) if len(members) == 1 else count(len(members), "case")
+    if len(members) > 1 and len(names) == 1:
+        what += f" of {escape.code(names[0])}"
+    where = nightly_name(issue.stream)
+    if evidence is None:
+        return f"{what} failed in {where}."
+    bad, good = (
+        night_link(run) + (f" at {commit}" if (commit := run_commit(context, issue.stream, run)) else "")
+        if run
+        else ""
+        for run in (evidence.bad, evidence.good)
+    )
+    if issue.basis is Basis.INVENTORY:
+        return (
+            f"{what} failed in the first run of {where}, {bad}. There was no earlier run to compare with, "
+            "so this is an inventory, not a regression, and owners are named without being notified."
+        )
+    if evidence.error_changed:
+        return f"{what} began to fail this way in {where} on **{bad}**, after failing with another error."
+    before = f"the last good night was {good}" if good else "there is no earlier pass on record"
+    first = " (the first of them)" if len({member.since for member in members}) > 1 else ""
+    text = f"{what} began to fail in {where} on **{bad}**{first}; {before}."
+    if issue.basis is Basis.UMBRELLA:
+        text += " That is too many for separate issues, so owners are named without being notified."
+    return text
+
+
+def _repro(context: Context, issue: Issue, members: list[Member]) -> dict[str, object]:
+    commit = issue.evidence.bad.commit if issue.evidence else ""
+    commands: dict[str, None] = {}
+    missing: set[str] = set()
+    members = list({member.case: member for member in members}.values())
+    for member in members:
+        if template := context.nightly(member.stream).repro:
+            repro = repro_command(template, member.facts, commit)
+            missing.update(repro.missing)
+            if repro.runnable and len(repro.command) <= 1000:
+                commands[repro.command] = None
+    first, *others = commands or [""]
+    return {
+        "repro": escape.command(first) if first else "",
+        "other_repros": escape.command("\n".join(others)) if others else "",
+        "repros_left_out": max(0, len(issue.unrecovered) - len(members)),
+        "repro_missing": listed([escape.code(name) for name in sorted(missing)], 6),
+    }

@@ -1,0 +1,189 @@
+"""An issue's cases as a table: a matrix where one dimension varies over many models, else rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.render.context import Context
+from bot.render.escape import cell, code, plain
+from bot.render.words import count, table
+from bot.results.model import CaseKey
+from bot.triage.family import family
+from bot.triage.grouping import by_family, grouped
+from bot.triage.issue import Basis, Issue, Member, State
+from bot.triage.night import Stream
+from bot.triage.owners import owners_of_any, without_repeats
+
+Dimensions = dict[str, str]
+
+MOST_COLUMNS = 10
+MOST_DIMENSIONS = 16
+_DTYPE_ORDER = ("float32", "bfloat16", "float16", "amp", "amp_bf16", "amp_fp16")
+
+
+@dataclass(frozen=True)
+class _Line:
+    members: list[Member]
+    cells: list[str]
+
+
+def dimensions(stream: Stream, key: CaseKey) -> Dimensions:
+    return {"nightly": stream.nightly, "branch": stream.branch, "suite": key.suite, **dict(key.config)}
+
+
+def split_dimensions(members: Sequence[Member]) -> tuple[Dimensions, list[str]]:
+    """The dimensions that all rows share, and the names of those that vary."""
+    kinds = dict.fromkeys((member.stream, member.key._replace(name="")) for member in members)
+    rows = [dimensions(stream, key) for stream, key in kinds]
+    values = {name: {row.get(name, "") for row in rows} for name in {n: 0 for row in rows for n in row}}
+    shared = {name: rows[0][name] for name, seen in values.items() if len(seen) == 1 and "" not in seen}
+    return shared, [name for name, seen in values.items() if len(seen) > 1]
+
+
+def shared_line(members: Sequence[Member]) -> str:
+    shared = [item for item in split_dimensions(members)[0].items() if item[0] not in ("nightly", "branch")]
+    return " · ".join(f"{plain(name, 40)} {code(value, 60)}" for name, value in shared[:MOST_DIMENSIONS])
+
+
+def state_text(context: Context, member: Member) -> str:
+    match member.state:
+        case State.FAILING:
+            return "❌ still failing"
+        case State.PASSING:
+            return f"🟡 passed {member.passes} of {member.needed} nights"
+        case State.SKIPPED:
+            return f"⏭️ not run: skipped since {member.state_since}"
+        case State.NOT_RUN:
+            return f"⏸️ not run since {member.state_since}"
+        case State.FIXED:
+            return f"✅ fixed in {member.state_since}"
+        case State.MOVED:
+            return f"↪️ moved to {context.reference(member.moved_to) if member.moved_to else 'another issue'}"
+        case State.EXCUSED:
+            return "➖ known failure" + (f": {cell(member.note, 80)}" if member.note else "")
+
+
+def case_list(members: Sequence[Member], most: int, extra: dict[str, Callable[[Member], str]]) -> str:
+    """A short table for a comment, with any further columns."""
+    varying = split_dimensions(members)[1][:MOST_DIMENSIONS]
+    lines = [
+        _Line([member], [*_identity(member, varying), *(column(member) for column in extra.values())])
+        for member in members[:most]
+    ]
+    text = _finish([*_identity_header(varying), *extra], lines, len(members))
+    return "\n\n".join(filter(None, [shared_line(members), text]))
+
+
+def failure_columns(members: Sequence[Member]) -> dict[str, Callable[[Member], str]]:
+    columns: dict[str, Callable[[Member], str]] = {"status": lambda member: plain(member.failure.status, 60)}
+    if any(member.failure.headline for member in members):
+        columns["reason"] = lambda member: cell(member.failure.headline, 160)
+    return columns
+
+
+def case_table(context: Context, issue: Issue, most_lines: int) -> str:
+    members = sorted(issue.members, key=lambda row: (family(row.key.name).lower(), row.key.name, row.key))
+    varying = split_dimensions(members)[1][:MOST_DIMENSIONS]
+    if column := _matrix_column(members, varying):
+        varying.remove(column)
+        header, lines = _matrix(context, issue, members, varying, column, most_lines)
+    else:
+        header, lines = _rows(context, members, varying, most_lines)
+    if issue.basis in (Basis.INVENTORY, Basis.UMBRELLA):
+        header, lines = _with_families(context, header, lines)
+    return _finish(header, lines, len(members))
+
+
+def _identity_header(varying: list[str]) -> list[str]:
+    return ["name", *(plain(name, 40) for name in varying)]
+
+
+def _identity(member: Member, varying: list[str]) -> list[str]:
+    values = dimensions(member.stream, member.key)
+    return [cell(member.key.name), *(plain(values.get(name, ""), 60) for name in varying)]
+
+
+def _most_urgent(groups: list[list[Member]], most: int) -> list[list[Member]]:
+    """Keep the order, but when some have to go, let the recovered go first."""
+    ranked = sorted(range(len(groups)), key=lambda at: not any(row.unrecovered for row in groups[at]))
+    return [groups[at] for at in sorted(ranked[:most])]
+
+
+def _rows(
+    context: Context, members: list[Member], varying: list[str], most: int
+) -> tuple[list[str], list[_Line]]:
+    columns = failure_columns(members)
+    if len({member.since for member in members}) > 1:
+        columns["first bad"] = lambda member: str(member.since)
+    columns["state"] = lambda member: state_text(context, member)
+    lines = [
+        _Line([member], [*_identity(member, varying), *(column(member) for column in columns.values())])
+        for (member,) in _most_urgent([[member] for member in members], most)
+    ]
+    return [*_identity_header(varying), *columns], lines
+
+
+def _matrix_column(members: list[Member], varying: list[str]) -> str | None:
+    # A cell has no room for a reason, so cases that differ in theirs need rows.
+    reasons = {member.failure.signature for member in members} - {""}
+    if len({member.key.name for member in members}) < 3 or len(reasons) > 1:
+        return None
+    configs = [dict(config) for config in {member.key.config for member in members}]
+    sizes = {name: len({config.get(name) for config in configs}) for name in varying}
+    fitting = [name for name, size in sizes.items() if 1 < size <= MOST_COLUMNS]
+    column = max(fitting, key=lambda name: (sizes[name], name == "dtype"), default=None)
+    if column is None:
+        return None
+    lines = {_line_key(member.stream, member.key, column) for member in members}
+    return column if len(members) >= 1.5 * len(lines) else None
+
+
+def _line_key(stream: Stream, key: CaseKey, column: str) -> tuple[Stream, CaseKey]:
+    return stream, key._replace(config=tuple(item for item in key.config if item[0] != column))
+
+
+def _matrix(
+    context: Context, issue: Issue, members: list[Member], varying: list[str], column: str, most: int
+) -> tuple[list[str], list[_Line]]:
+    groups = grouped(members, lambda member: _line_key(member.stream, member.key, column))
+    cells: dict[tuple[Stream, CaseKey], dict[str, str]] = {line: {} for line in groups}
+    for key, status in issue.siblings:
+        if (line := _line_key(issue.stream, key, column)) in cells:
+            cells[line][dict(key.config).get(column, "")] = plain(status, 60)
+    own = dict.fromkeys(dict(member.key.config).get(column, "") for member in members)
+    values = list(own | {value: None for line in cells.values() for value in line})[:MOST_COLUMNS]
+    values.sort(key=lambda value: (_DTYPE_ORDER.index(value) if value in _DTYPE_ORDER else 99, value))
+    lines = []
+    for rows in _most_urgent(list(groups.values()), most):
+        texts = cells[_line_key(rows[0].stream, rows[0].key, column)]
+        texts.update({dict(row.key.config).get(column, ""): _matrix_cell(context, row) for row in rows})
+        lines.append(_Line(rows, [*_identity(rows[0], varying), *(texts.get(value, "") for value in values)]))
+    return [*_identity_header(varying), *(plain(value, 60) or "(none)" for value in values)], lines
+
+
+def _matrix_cell(context: Context, member: Member) -> str:
+    if member.state is State.FAILING:
+        return f"❌ {plain(member.failure.status, 60)}"
+    return state_text(context, member)
+
+
+def _with_families(context: Context, header: list[str], lines: list[_Line]) -> tuple[list[str], list[_Line]]:
+    """Head each family's first line with its name and its owners, who are named but not mentioned."""
+    owners = {}
+    for name, rows in by_family(row for line in lines for row in line.members).items():
+        handles = without_repeats(cc for owner in owners_of_any(context.rules, rows) for cc in owner.cc)
+        owners[name] = ", ".join(cell(handle) for handle in handles)
+    width = 2 if any(owners.values()) else 1
+    headed = []
+    for line in lines:
+        name = family(line.members[0].key.name)
+        heading = [f"**{plain(name, 80)}**", owners.pop(name.lower())] if name.lower() in owners else ["", ""]
+        headed.append(_Line(line.members, heading[:width] + line.cells))
+    return ["family", "owners"][:width] + header, headed
+
+
+def _finish(header: list[str], lines: list[_Line], total: int) -> str:
+    text = table(header, (line.cells for line in lines)) if lines else ""
+    left_out = total - sum(len(line.members) for line in lines)
+    return text + (
+        f"\n\n{count(left_out, 'more case')} left out for room, and still tracked." if left_out else ""
+    )

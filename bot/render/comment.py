@@ -1,0 +1,65 @@
+"""The comment that tells of one night's news in one issue."""
+
+from bot.render import escape
+from bot.render.cases import case_list, failure_columns
+from bot.render.context import Context
+from bot.render.fitting import BODY_LIMIT, fill, fit
+from bot.render.versions import commit_link, compare_url, components, run_commit
+from bot.render.words import count, mentions, night_link, nightly_name, table
+from bot.triage.issue import Event, Member
+
+MOST_ROWS = 25
+
+
+def event_comment(context: Context, event: Event) -> str:
+    commit = run_commit(context, event.stream, event.run)
+    night = f"the {night_link(event.run)} run of {nightly_name(event.stream)}"
+
+    def destination(member: Member) -> str:
+        return context.reference(member.moved_to) if member.moved_to else ""
+
+    def render(share: float) -> str:
+        most = int(MOST_ROWS * share)
+
+        def failures(members: list[Member]) -> str:
+            return case_list(members, most, failure_columns(members)) if members else ""
+
+        moved_columns = failure_columns(event.moved) | {"now in": destination}
+        return fill(
+            "comment.md.j2",
+            event=event,
+            count=count,
+            night=night + (f", at {commit}" if commit else ""),
+            joined=failures(event.joined),
+            relapsed=failures(event.relapsed),
+            changed=failures(event.changed),
+            moved=case_list(event.moved, most, moved_columns) if event.moved else "",
+            fixed=case_list(event.fixed, most, {}) if event.fixed else "",
+            versions=_changed_versions(context, event, most),
+            cc=mentions(event.cc),
+        )
+
+    return fit(render, BODY_LIMIT)
+
+
+def _changed_versions(context: Context, event: Event, most: int) -> str:
+    if not (event.first_good and event.last_bad):
+        return ""
+    parts = components(context, event.stream, event.first_good, event.last_bad)
+    rows = [
+        [
+            escape.plain(part.name, 60),
+            commit_link(context, part.repo, part.refer.commit),
+            commit_link(context, part.repo, part.target.commit),
+            escape.link("compare", compare_url(context, part.span)) if part.span else "",
+        ]
+        for part in parts
+        if part.changed
+    ]
+    if not rows:
+        compared = any(part.target.commit and part.refer.commit for part in parts)
+        return "No version changed since the last failure." if compared else ""
+    header = ["changed", f"last bad ({event.last_bad.night})", f"first good ({event.first_good.night})", ""]
+    return table(header, rows[:most]) + (
+        f"\n\n{len(rows) - most:,} more left out." if len(rows) > most else ""
+    )

@@ -1,0 +1,29 @@
+"""What rendering needs besides the issue itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.results.commits import CommitRange
+from bot.rules.model import Nightly
+from bot.rules.ruleset import Rules
+from bot.triage.night import Stream
+
+
+class Span(NamedTuple):
+    """The commits that one repository gained between two runs."""
+
+    repo: str
+    base: str
+    head: str
+
+
+@dataclass(frozen=True)
+class Context:
+    rules: Rules
+    web_url: str = "https://github.com"
+    reference: Callable[[int], str] = "#{}".format  # from our id of an issue to its name on GitHub
+    ranges: Mapping[Span, CommitRange] = field(default_factory=dict)
+
+    def nightly(self, stream: Stream) -> Nightly:
+        return self.rules.nightly(stream.repo, stream.nightly)

@@ -1,0 +1,34 @@
+"""Fill a template with as much detail as GitHub's size limit allows."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+# GitHub allows 65,536 characters. Counting bytes is safe however it counts them.
+BODY_LIMIT = 65_000
+_TOO_LONG = "The details are left out: they do not fit in GitHub's size limit."
+
+
+@cache
+def _template(name: str) -> Template:
+    # Values arrive as Markdown that bot.render.escape has made safe.
+    environment = Environment(
+        loader=PackageLoader("bot.render"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.get_template(name)
+
+
+def fill(name: str, **values: object) -> str:
+    return re.sub(r"\n{3,}", "\n\n", _template(name).render(values)).strip()
+
+
+def fit(render: Callable[[float], str], room: int) -> str:
+    """`render` takes the share of its fullest detail to show, from 1 down to 0."""
+    share = 1.0
+    while (size := len((text := render(share)).encode())) > room:
+        if share == 0:
+            return _TOO_LONG
+        share = share * min(0.8, room / size) if share > 0.002 else 0
+    return text

@@ -1,0 +1,71 @@
+"""An issue's title: one that could be said aloud."""
+
+from bot.render.cases import split_dimensions
+from bot.render.context import Context
+from bot.render.escape import title
+from bot.render.words import listed
+from bot.triage.family import family
+from bot.triage.issue import Basis, Issue, Member, State
+
+TITLE_LIMIT = 256
+
+# In the order in which people say them. Other dimensions follow as "name value".
+_PHRASES = {
+    "device": "{}",
+    "backend": "{}",
+    "variant": "{}",
+    "thread": "{} thread",
+    "dtype": "{}",
+    "mode": "{}",
+    "shape": "{} shape",
+    "wrapper": "{} wrapper",
+}
+_UNSAID = {"nightly", "branch", "suite", "scenario", "channels"}
+
+
+def issue_title(context: Context, issue: Issue) -> str:
+    members = [member for member in issue.members if member.state is not State.MOVED] or issue.members
+    stream = issue.stream
+    prefix = (context.nightly(stream).title_prefix or f"[{title(stream.nightly, 40)}]")[:80]
+    if stream.branch:
+        prefix += f"[{title(stream.branch, 40)}]"
+    ending = f"in {min(member.began.bad.night for member in members)} nightly release"
+    room = TITLE_LIMIT - len(prefix.encode()) - len(ending) - 2
+    return f"{prefix} {title(_subject(issue, members, prefix), max(room, 20))} {ending}"[:TITLE_LIMIT]
+
+
+def _subject(issue: Issue, members: list[Member], prefix: str) -> str:
+    if issue.basis is Basis.INVENTORY:
+        return "Inventory of failures at the first run"
+    if issue.basis is Basis.UMBRELLA:
+        return "Many cases failed at once"
+    shared = split_dimensions(members)[0]
+    config = _configuration(shared, prefix.lower())
+    if issue.basis is Basis.ERROR:
+        cause = title(members[0].failure.headline, 120)
+        return f"{cause} ({config})" if config else cause
+    statuses = {member.failure.status for member in members}
+    status = statuses.pop() if len(statuses) == 1 else ""
+    scenario = shared.get("scenario", "")
+    if status.lower() in ("fail", "failed", "failure", "error", "x", f"fail_{scenario}"):
+        status = ""
+    return " ".join(filter(None, [_models(members), config, status, scenario, "failure"]))
+
+
+def _models(members: list[Member]) -> str:
+    names = list(dict.fromkeys(member.key.name for member in members))
+    families = list(dict.fromkeys(map(family, names)))
+    if len(names) <= 3 and sum(map(len, names)) <= 100:
+        return listed(names)
+    if len(names) == 1:
+        return title(names[0], 130)
+    return listed([title(name, 50) for name in families])
+
+
+def _configuration(shared: dict[str, str], prefix: str) -> str:
+    names = [name for name in (*_PHRASES, *sorted(shared.keys() - _PHRASES.keys())) if name in shared]
+    return " ".join(
+        _PHRASES[name].format(shared[name]) if name in _PHRASES else f"{name} {shared[name]}"
+        for name in names
+        if name not in _UNSAID and f"[{shared[name].lower()}]" not in prefix
+    )

@@ -1,0 +1,32 @@
+"""Small pieces of prose and Markdown that several parts share."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.render.escape import code, link
+from bot.triage.night import RunInfo, Stream
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str], most: int = 3) -> str:
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, ["---"] * len(header), *rows])
+
+
+def mentions(handles: Iterable[str]) -> str:
+    return " ".join(f"@{handle}" for handle in handles)
+
+
+def nightly_name(stream: Stream) -> str:
+    return code(stream.nightly) + (f" on {code(stream.branch)}" if stream.branch else "")
+
+
+def night_link(run: RunInfo) -> str:
+    return link(str(run.night), run.url) if run.url else str(run.night)
