@@ -1,0 +1,67 @@
+"""The work that is still to do. A job's row goes when the job is done."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import Connection, delete, func, select, update
+
+from bot.store.database import insert_if_new
+from bot.store.tables import jobs
+
+
+class JobState(StrEnum):
+    PENDING = "pending"
+    SCHEDULED = "scheduled"  # an alarm clock, not work that is owed
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int
+    repo: str
+    kind: str
+    subject: int
+    state: str
+    due_at: float
+    attempts: int
+    error: str
+
+
+def add_job(
+    connection: Connection, repo: str, kind: str, subject: int, state: JobState, due_at: float
+) -> None:
+    """A job that is already pending keeps its place and its back-off; one that failed gets a new start."""
+    identity = {"repo": repo, "kind": kind, "subject": subject}
+    fresh = {"state": state, "due_at": due_at, "attempts": 0, "error": ""}
+    if not insert_if_new(connection, jobs, **identity, **fresh):
+        idle = update(jobs).filter_by(**identity).where(jobs.c.state != JobState.PENDING)
+        connection.execute(idle.values(fresh))
+
+
+def next_job(connection: Connection, repo: str, now: float) -> Job | None:
+    due = select(jobs).where(jobs.c.repo == repo, jobs.c.state != JobState.FAILED, jobs.c.due_at <= now)
+    row = connection.execute(due.order_by(jobs.c.id).limit(1)).first()
+    return Job(*row) if row else None
+
+
+def find_jobs(connection: Connection, **columns: object) -> list[Job]:
+    return [Job(*row) for row in connection.execute(select(jobs).filter_by(**columns).order_by(jobs.c.id))]
+
+
+def repos_with_due_jobs(connection: Connection, now: float) -> list[str]:
+    due = select(jobs.c.repo).where(jobs.c.state != JobState.FAILED, jobs.c.due_at <= now)
+    return list(connection.scalars(due.distinct()))
+
+
+def update_job(connection: Connection, job: Job, **values: object) -> None:
+    connection.execute(update(jobs).filter_by(id=job.id).values(values))
+
+
+def finish_job(connection: Connection, job: Job) -> None:
+    connection.execute(delete(jobs).filter_by(id=job.id))
+
+
+def count_jobs(connection: Connection) -> Counter[str]:
+    rows = connection.execute(select(jobs.c.state, func.count()).group_by(jobs.c.state))
+    return Counter({row[0]: row[1] for row in rows})

@@ -1,0 +1,76 @@
+"""How far each issue and event has got on its way to GitHub."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec import Struct, json
+from sqlalchemy import Connection, insert, select, update
+
+from bot.store.packing import text
+from bot.store.tables import events, issues
+from bot.triage.issue import Event
+
+
+class Publication(Struct, kw_only=True, omit_defaults=True):
+    token: str  # random, so that nobody can write the marker before we do
+    decided_at: float
+    attempted_at: float | None = None  # a create was sent, and may have taken effect
+    repo: str = ""  # where it is now; an issue can be transferred
+    number: int | None = None
+    url: str = ""
+    title: str = ""  # as we last wrote it; any other title is a person's
+    labels: list[str] = []  # added once; if one is missing now, a person took it off
+
+
+@dataclass(frozen=True)
+class EventRow:
+    id: int
+    event: Event
+    token: str
+    attempted_at: float | None
+    commented: bool
+    published: bool
+
+
+def get_publication(connection: Connection, repo: str, issue_id: int) -> Publication:
+    record = connection.execute(select(issues.c.publication).filter_by(repo=repo, id=issue_id)).scalar_one()
+    return json.decode(record, type=Publication)
+
+
+def save_publication(connection: Connection, repo: str, issue_id: int, publication: Publication) -> None:
+    connection.execute(update(issues).filter_by(repo=repo, id=issue_id).values(publication=text(publication)))
+
+
+def add_events(connection: Connection, new: Iterable[Event], *, published: bool) -> None:
+    for event in new:
+        connection.execute(
+            insert(events).values(
+                repo=event.stream.repo,
+                issue_id=event.issue,
+                run_id=event.run.number,
+                record=text(event),
+                token=secrets.token_hex(16),
+                commented=False,
+                published=published,
+            )
+        )
+
+
+def find_events(connection: Connection, **columns: object) -> list[EventRow]:
+    """Oldest first."""
+    return [
+        EventRow(
+            row.id,
+            json.decode(row.record, type=Event),
+            row.token,
+            row.attempted_at,
+            row.commented,
+            row.published,
+        )
+        for row in connection.execute(select(events).filter_by(**columns).order_by(events.c.id))
+    ]
+
+
+def update_events(connection: Connection, ids: Iterable[int], **values: object) -> None:
+    connection.execute(update(events).where(events.c.id.in_(list(ids))).values(values))

@@ -1,0 +1,125 @@
+"""Uploads, and the history that is built from them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from msgspec import json
+from sqlalchemy import Connection, Engine, insert, select, update
+
+from bot.results.decode import fingerprint
+from bot.results.model import CaseKey, Run, night_of
+from bot.store import packing
+from bot.store.database import insert_if_new, upsert
+from bot.store.tables import cases, nights, payloads, runs, streams
+from bot.triage.history import History
+from bot.triage.night import Judge, Metrics, Night, Stream
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A run made ready for storing, so that the slow part happens outside the transaction."""
+
+    stream: Stream
+    night: date
+    fingerprint: str
+    content: bytes
+
+    @classmethod
+    def of(cls, stream: Stream, run: Run) -> "Upload":
+        return cls(stream, night_of(run.date), fingerprint(run), packing.pack_run(run))
+
+
+@dataclass(frozen=True)
+class RunRow:
+    id: int
+    stream: Stream
+    night: date
+    triaged: bool
+
+
+def stream_id(connection: Connection, stream: Stream) -> int:
+    identity = {"repo": stream.repo, "nightly": stream.nightly, "branch": stream.branch}
+    found: int = connection.execute(select(streams.c.id).filter_by(**identity)).scalar_one()
+    return found
+
+
+def add_run(connection: Connection, upload: Upload, now: float) -> tuple[int, bool]:
+    """The run's id, and whether it is new."""
+    stream = upload.stream
+    insert_if_new(connection, streams, repo=stream.repo, nightly=stream.nightly, branch=stream.branch)
+    is_new = insert_if_new(
+        connection,
+        runs,
+        stream_id=stream_id(connection, stream),
+        night=upload.night,
+        fingerprint=upload.fingerprint,
+        received_at=now,
+        triaged=False,
+    )
+    run_id = connection.execute(select(runs.c.id).filter_by(fingerprint=upload.fingerprint)).scalar_one()
+    if is_new:
+        connection.execute(insert(payloads).values(run_id=run_id, content=upload.content))
+    return run_id, is_new
+
+
+def find_run(connection: Connection, run_id: int) -> RunRow | None:
+    row = connection.execute(select(runs, streams).join(streams).where(runs.c.id == run_id)).first()
+    return RunRow(run_id, Stream(row.repo, row.nightly, row.branch), row.night, row.triaged) if row else None
+
+
+def untriaged_of_night(connection: Connection, run: RunRow) -> list[int]:
+    night = {"stream_id": stream_id(connection, run.stream), "night": run.night, "triaged": False}
+    return list(connection.scalars(select(runs.c.id).filter_by(**night).order_by(runs.c.id)))
+
+
+def mark_triaged(connection: Connection, run_ids: Iterable[int]) -> None:
+    connection.execute(update(runs).where(runs.c.id.in_(list(run_ids))).values(triaged=True))
+
+
+class StoredHistory:
+    """One stream's records. `history` reads through it, and `save` keeps what `history` gained."""
+
+    def __init__(self, engine: Engine, stream: Stream, judge: Judge) -> None:
+        self._engine = engine
+        with engine.connect() as connection:
+            self._id = stream_id(connection, stream)
+            keys = connection.scalars(select(cases.c.key).filter_by(stream_id=self._id).order_by("position"))
+            known = json.decode(f"[{','.join(keys.all())}]", type=list[CaseKey])
+            days = list(
+                connection.scalars(select(nights.c.day).filter_by(stream_id=self._id).order_by("day"))
+            )
+        self._stored_cases = len(known)
+        self.history = History(stream, self, judge, known, days)
+
+    def night(self, day: date) -> Night:
+        return packing.unpack_night(day, self._column("statuses", day))
+
+    def metrics(self, day: date) -> Metrics:
+        return packing.unpack_metrics(self._column("metrics", day))
+
+    def run(self, number: int) -> Run:
+        with self._engine.connect() as connection:
+            content = connection.execute(select(payloads.c.content).filter_by(run_id=number)).scalar_one()
+        return packing.unpack_run(content)
+
+    def save(self, connection: Connection) -> None:
+        fresh = enumerate(self.history.cases[self._stored_cases :], self._stored_cases)
+        if rows := [{"stream_id": self._id, "position": at, "key": packing.text(key)} for at, key in fresh]:
+            connection.execute(insert(cases), rows)
+        packed: list[dict[str, object]] = [
+            {
+                "stream_id": self._id,
+                "day": day,
+                "statuses": packing.pack_night(night),
+                "metrics": packing.pack_metrics(metrics),
+            }
+            for day, (night, metrics) in self.history.changed_nights.items()
+        ]
+        upsert(connection, nights, packed, "statuses", "metrics")
+
+    def _column(self, name: str, day: date) -> bytes:
+        with self._engine.connect() as connection:
+            query = select(nights.c[name]).filter_by(stream_id=self._id, day=day)
+            content: bytes = connection.execute(query).scalar_one()
+        return content

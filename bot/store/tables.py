@@ -1,0 +1,133 @@
+"""The schema as it is today. Every change needs a migration; a test compares the two."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+# DBOS shares the database, and has a table called "streams".
+streams = Table(
+    "nightly_streams",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("nightly", Text, nullable=False),
+    Column("branch", Text, nullable=False),
+    UniqueConstraint("repo", "nightly", "branch", name="streams_identity"),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("stream_id", Integer, ForeignKey("nightly_streams.id"), nullable=False),
+    Column("night", Date, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+    Column("received_at", Double, nullable=False),
+    Column("triaged", Boolean, nullable=False),
+    UniqueConstraint("fingerprint", name="runs_content"),
+    Index("runs_of_night", "stream_id", "night"),
+)
+
+# Apart from `runs`, so that marking a run does not rewrite its megabytes.
+payloads = Table(
+    "payloads",
+    metadata,
+    Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+cases = Table(
+    "cases",
+    metadata,
+    Column("stream_id", Integer, ForeignKey("nightly_streams.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("key", Text, nullable=False),
+)
+
+nights = Table(
+    "nights",
+    metadata,
+    Column("stream_id", Integer, ForeignKey("nightly_streams.id"), primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("statuses", LargeBinary, nullable=False),
+    Column("metrics", LargeBinary, nullable=False),
+)
+
+issues = Table(
+    "issues",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("id", Integer, primary_key=True),
+    Column("destination", Text, nullable=False),
+    Column("is_open", Boolean, nullable=False),
+    Column("signature", Text, nullable=False),
+    Column("record", Text, nullable=False),
+    Column("publication", Text, nullable=False),
+    Index("issues_by_state", "repo", "is_open"),
+)
+
+issue_cases = Table(
+    "issue_cases",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("issue_id", Integer, primary_key=True),
+    Column("stream_id", Integer, ForeignKey("nightly_streams.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("record", Text, nullable=False),
+    ForeignKeyConstraint(["repo", "issue_id"], ["issues.repo", "issues.id"]),
+    Index("issues_of_case", "stream_id", "position"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("issue_id", Integer, nullable=False),
+    Column("run_id", Integer, ForeignKey("runs.id")),
+    Column("record", Text, nullable=False),
+    Column("token", Text, nullable=False),
+    Column("attempted_at", Double),
+    Column("commented", Boolean, nullable=False),
+    Column("published", Boolean, nullable=False),
+    ForeignKeyConstraint(["repo", "issue_id"], ["issues.repo", "issues.id"]),
+    Index("events_of_issue", "repo", "issue_id"),
+    Index("events_of_run", "run_id"),
+)
+
+commit_ranges = Table(
+    "commit_ranges",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("base", Text, primary_key=True),
+    Column("head", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("subject", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("due_at", Double, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("error", Text, nullable=False),
+    UniqueConstraint("repo", "kind", "subject", name="jobs_identity"),
+)
