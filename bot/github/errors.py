@@ -21,10 +21,6 @@ class Refused(GitHubError):
         super().__init__(message)
         self.status = status
 
-    def __reduce__(self) -> tuple[type["Refused"], tuple[str, int]]:
-        # The job queue pickles errors, and the default would leave `status` out of the call.
-        return type(self), (str(self), self.status)
-
 
 class Gone(Refused):
     """The issue was deleted, or the repository has issues turned off."""

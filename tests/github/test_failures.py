@@ -1,5 +1,4 @@
 import logging
-import pickle
 import threading
 import time
 from datetime import UTC, datetime
@@ -8,7 +7,7 @@ import pytest
 
 from bot.github import connection
 from bot.github.client import GitHub
-from bot.github.errors import Gone, Refused, Unavailable
+from bot.github.errors import Refused, Unavailable
 from bot.settings import load_settings
 from tests.fake_github import FakeGitHub
 
@@ -128,9 +127,3 @@ def test_the_token_stays_out_of_errors_and_logs(hub, client, caplog):
     assert hub.token not in caplog.text
     hub.fail("POST", "/issues$", body={"message": f"no route for Bearer {hub.token}"})
     assert str(failed_create(client)).endswith("502 no route for Bearer ***")
-
-
-@pytest.mark.parametrize("error", [Unavailable("later", 3.0, True), Refused("no", 422), Gone("deleted")])
-def test_errors_survive_pickling(error):
-    copy = pickle.loads(pickle.dumps(error))
-    assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))

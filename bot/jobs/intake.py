@@ -1,0 +1,74 @@
+"""Accept a run, and tell how far it has got."""
+
+import time
+from dataclasses import dataclass
+
+from bot.errors import UserError
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.results.errors import InvalidRun
+from bot.results.model import Run
+from bot.store.jobs import JobState, find_jobs
+from bot.store.publications import find_events
+from bot.store.runs import Upload, add_run, find_run
+from bot.triage.night import Stream
+
+
+class NotListed(UserError):
+    """The rules do not let this repository or nightly report."""
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int | None
+    action: str
+    title: str
+    url: str | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    run: int
+    state: str
+    error: str | None
+    waiting_for_shards: bool
+    issues: list[Change]
+
+
+def accept_run(services: Services, run: Run) -> tuple[int, bool]:
+    """Store the run and queue its triage, both or neither. Returns its id and whether it is new."""
+    rules = services.rules.current()
+    if refusal := rules.refusal(run.repo, run.nightly, any_repo=services.settings.preview):
+        raise NotListed(refusal)
+    if run.job:
+        raise InvalidRun("job: no such rerun or bisect job; leave it out of a nightly run")
+    upload = Upload.of(Stream.of(run, rules), run)
+    with services.engine.begin() as connection:
+        run_id, is_new = add_run(connection, upload, time.time())
+        if is_new:
+            services.queue.add(connection, upload.stream.repo, Kind.TRIAGE, run_id)
+    return run_id, is_new
+
+
+def progress_of(services: Services, run_id: int) -> Progress | None:
+    with services.engine.connect() as connection:
+        if (run := find_run(connection, run_id)) is None:
+            return None
+        repo = run.stream.repo
+        # Triage hands over to publishing in one transaction. Read in this order, work is never missed.
+        jobs = find_jobs(connection, repo=repo, kind=Kind.TRIAGE, subject=run_id)
+        run = find_run(connection, run_id) or run
+        events = find_events(connection, run_id=run_id)
+        unpublished = {row.event.issue for row in events if not row.published}
+        jobs += [
+            job for job in find_jobs(connection, repo=repo, kind=Kind.SYNC) if job.subject in unpublished
+        ]
+    states = {job.state for job in jobs}
+    state = next((state for state in (JobState.PENDING, JobState.FAILED) if state in states), "done")
+    views, changes = services.views(), []
+    for row in events if state != JobState.PENDING else []:
+        if issue := views.issues(repo).get(row.event.issue):
+            heading = views.heading(issue)
+            changes.append(Change(heading.number, row.event.action, heading.title, heading.url))
+    error = next((job.error for job in jobs if job.error), None)
+    return Progress(run_id, state, error, not run.triaged and not jobs, changes)

@@ -1,0 +1,34 @@
+"""Add work in the caller's transaction."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import Connection
+
+from bot.store.jobs import JobState, add_job
+
+# Asks for a worker to go through a repository's jobs after a delay, if the transaction commits.
+Wake = Callable[[Connection, str, float], None]
+
+
+class Kind(StrEnum):
+    TRIAGE = "triage"  # subject: a run
+    SHARD_TIMEOUT = "shard_timeout"  # a run
+    PROMOTE = "promote"  # none
+    SYNC = "sync"  # an issue
+    COMMIT_LOG = "commit_log"  # an issue
+
+
+@dataclass(frozen=True)
+class Queue:
+    wake: Wake
+
+    def add(self, connection: Connection, repo: str, kind: Kind, subject: int = 0) -> None:
+        add_job(connection, repo, kind, subject, JobState.PENDING, time.time())
+        self.wake(connection, repo, 0)
+
+    def schedule(self, connection: Connection, repo: str, kind: Kind, subject: int, delay: float) -> None:
+        add_job(connection, repo, kind, subject, JobState.SCHEDULED, time.time() + delay)
+        self.wake(connection, repo, delay)

@@ -1,0 +1,85 @@
+"""Run a repository's due jobs, and decide what a failure means. Every job is safe to run twice."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from sqlalchemy.exc import OperationalError
+
+from bot.errors import UserError
+from bot.github.errors import Refused, Unavailable
+from bot.jobs.publishing import complete_commit_log, sync_issue
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.jobs.triaging import promote_previews, triage_run
+from bot.logs.redact import redact
+from bot.publish.once import Unsettled
+from bot.store.issues import Destination, repos_with_issues
+from bot.store.jobs import Job, JobState, find_jobs, finish_job, next_job, update_job
+
+logger = logging.getLogger(__name__)
+
+HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
+    Kind.TRIAGE: triage_run,
+    Kind.SHARD_TIMEOUT: triage_run,
+    Kind.PROMOTE: promote_previews,
+    Kind.SYNC: sync_issue,
+    Kind.COMMIT_LOG: complete_commit_log,
+}
+
+LONGEST_PAUSE = 60
+TRIES_AFTER_A_BUG = 3
+
+
+def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = lambda: False) -> None:
+    """The caller makes sure that nobody else is working on this repository."""
+    while not stopping():
+        with services.engine.connect() as connection:
+            job = next_job(connection, repo, time.time())
+        if job is None:
+            return
+        _run(services, job)
+
+
+def queue_start_up_work(services: Services) -> None:
+    """A restart may have brought credentials, a permission or a fix, so what failed gets another try."""
+    with services.engine.begin() as connection:
+        for job in find_jobs(connection, state=JobState.FAILED):
+            services.queue.add(connection, job.repo, Kind(job.kind), job.subject)
+        for repo in [] if services.settings.preview else repos_with_issues(connection, Destination.PREVIEW):
+            services.queue.add(connection, repo, Kind.PROMOTE)
+
+
+def _run(services: Services, job: Job) -> None:
+    try:
+        HANDLERS[Kind(job.kind)](services, job)
+    except (Unavailable, Unsettled, OperationalError) as error:
+        _retry(services, job, error)
+    except (Refused, UserError) as error:
+        _give_up(services, job, error)
+    except Exception as error:
+        logger.exception("%s %s of %s hit a bug", job.kind, job.subject, job.repo)
+        (_retry if job.attempts + 1 < TRIES_AFTER_A_BUG else _give_up)(services, job, error)
+    else:
+        with services.engine.begin() as connection:
+            finish_job(connection, job)
+
+
+def _retry(services: Services, job: Job, error: Exception) -> None:
+    asked = error.retry_after if isinstance(error, Unavailable) else None
+    pause = max(asked or 0, min(1.5 ** min(job.attempts, 20), LONGEST_PAUSE))
+    reason = redact(str(error))
+    logger.warning("%s %s of %s waits %.0f s: %s", job.kind, job.subject, job.repo, pause, reason)
+    with services.engine.begin() as connection:
+        due_at = time.time() + pause
+        update_job(
+            connection, job, state=JobState.PENDING, due_at=due_at, attempts=job.attempts + 1, error=reason
+        )
+        services.queue.wake(connection, job.repo, pause)
+
+
+def _give_up(services: Services, job: Job, error: Exception) -> None:
+    reason = redact(str(error)) or type(error).__name__
+    logger.error("%s %s of %s failed: %s", job.kind, job.subject, job.repo, reason)
+    with services.engine.begin() as connection:
+        update_job(connection, job, state=JobState.FAILED, attempts=job.attempts + 1, error=reason)

@@ -1,0 +1,144 @@
+"""Compare what an issue should say with what it says on GitHub, and write the difference."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Engine
+
+from bot.github.client import GitHub
+from bot.github.errors import Refused
+from bot.github.types import RemoteComment, RemoteIssue
+from bot.publish.once import create_once
+from bot.publish.views import Views
+from bot.render.body import issue_body
+from bot.render.comment import event_comment
+from bot.render.markers import comment_marker, issue_marker, with_region
+from bot.render.title import issue_title
+from bot.store.publications import EventRow, find_events, get_publication, save_publication, update_events
+from bot.triage.issue import Issue
+from bot.triage.owners import without_repeats
+
+CLOCK_SKEW = timedelta(hours=1)
+
+
+class IssueSync:
+    def __init__(self, engine: Engine, github: GitHub, views: Views, issue: Issue, settling: float) -> None:
+        self._engine = engine
+        self._github = github
+        self._views = views
+        self._issue = issue
+        self._settling = settling
+        self._repo = issue.stream.repo
+        self._context = views.context(issue)
+        with engine.connect() as connection:
+            self._publication = get_publication(connection, self._repo, issue.id)
+
+    def run(self) -> None:
+        remote = self.ensure_exists()
+        with self._engine.connect() as connection:
+            news = find_events(connection, repo=self._repo, issue_id=self._issue.id, published=False)
+        self._ensure_destinations(news)
+        unsaid = [row for row in news if row.event.needs_comment and not row.commented and not remote.locked]
+        try:
+            for row in unsaid:
+                self._comment(remote, row)
+        except Refused:
+            self._edit(remote, news)  # an issue that takes no more comments can still be kept true
+            raise
+        if unsaid:
+            # Comments take a while, and a person may have edited the body meanwhile.
+            remote = self._github.get_issue(remote.repo, remote.number)
+        self._edit(remote, news)
+        self._label(remote)
+        self._note_events(news, published=True)
+
+    def ensure_exists(self) -> RemoteIssue:
+        publication = self._publication
+        if publication.number is not None:
+            remote = self._github.get_issue(publication.repo, publication.number)
+        else:
+            remote = create_once(
+                attempted_at=publication.attempted_at,
+                note_attempt=lambda when: self._note(attempted_at=when),
+                find=self._find,
+                create=self._create,
+                settling=self._settling,
+            )
+            self._note(title=remote.title, labels=list(remote.labels))
+        self._note(repo=remote.repo, number=remote.number, url=remote.url)
+        return remote
+
+    def _create(self) -> RemoteIssue:
+        title = issue_title(self._context, self._issue)
+        return self._github.create_issue(self._repo, title, self._body(""), self._issue.labels)
+
+    def _find(self) -> RemoteIssue | None:
+        marker = issue_marker(self._publication.token)
+        since = datetime.fromtimestamp(self._publication.decided_at, UTC) - CLOCK_SKEW
+        marked = [issue for issue in self._github.list_issues(self._repo, since) if marker in issue.body]
+        login = self._github.login(self._repo) if marked else None
+        return next((issue for issue in marked if login in (None, issue.author)), None)
+
+    def _ensure_destinations(self, news: list[EventRow]) -> None:
+        """A comment that says where a case went needs that issue's number."""
+        for issue_id in sorted({row.moved_to for item in news for row in item.event.moved if row.moved_to}):
+            if other := self._views.issues(self._repo).get(issue_id):
+                with suppress(Refused):  # that issue's own job reports it
+                    IssueSync(self._engine, self._github, self._views, other, self._settling).ensure_exists()
+
+    def _comment(self, remote: RemoteIssue, row: EventRow) -> None:
+        marker = comment_marker(row.token)
+
+        def find() -> RemoteComment | None:
+            comments = self._github.list_comments(remote.repo, remote.number)
+            return next((comment for comment in comments if marker in comment.body), None)
+
+        text = f"{event_comment(self._context, row.event)}\n\n{marker}"
+        create_once(
+            attempted_at=row.attempted_at,
+            note_attempt=lambda when: self._note_events([row], attempted_at=when),
+            find=find,
+            create=lambda: self._github.create_comment(remote.repo, remote.number, text),
+            settling=self._settling,
+        )
+        self._note_events([row], commented=True)
+
+    def _edit(self, remote: RemoteIssue, news: list[EventRow]) -> None:
+        changes: dict[str, Any] = {}
+        title, body = issue_title(self._context, self._issue), self._body(remote.body)
+        if remote.title == self._publication.title != title:
+            changes["title"] = title
+        if body.replace("\r\n", "\n") != remote.body.replace("\r\n", "\n"):
+            changes["body"] = body
+        # Only news changes the state, so that a person's close or reopen is not undone each night.
+        state = "open" if self._issue.is_open else "closed"
+        if state != remote.state and any(row.event.action in ("close", "reopen") for row in news):
+            changes |= {"state": state, "state_reason": self._issue.close_reason or "reopened"}
+        if changes:
+            remote = self._github.edit_issue(remote.repo, remote.number, **changes)
+        if "title" in changes or remote.title == title:
+            self._note(title=remote.title)
+
+    def _label(self, remote: RemoteIssue) -> None:
+        fresh = without_repeats(self._issue.labels, self._publication.labels)
+        if missing := without_repeats(fresh, remote.labels):
+            self._github.add_labels(remote.repo, remote.number, missing)
+        self._note(labels=self._publication.labels + fresh)
+
+    def _body(self, present: str) -> str:
+        token = self._publication.token
+        return with_region(present, token, lambda room: issue_body(self._context, self._issue, room))
+
+    def _note(self, **values: object) -> None:
+        if all(getattr(self._publication, name) == value for name, value in values.items()):
+            return
+        for name, value in values.items():
+            setattr(self._publication, name, value)
+        with self._engine.begin() as connection:
+            save_publication(connection, self._repo, self._issue.id, self._publication)
+
+    def _note_events(self, rows: list[EventRow], **values: object) -> None:
+        if rows:
+            with self._engine.begin() as connection:
+                update_events(connection, [row.id for row in rows], **values)

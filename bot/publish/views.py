@@ -1,0 +1,100 @@
+"""A stored issue as text. The publisher, the pages and the terminal all show this."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Engine
+
+from bot.render.body import issue_body
+from bot.render.comment import event_comment
+from bot.render.context import Context
+from bot.render.suspects import spans_of
+from bot.render.title import issue_title
+from bot.rules.ruleset import Rules
+from bot.settings import Settings
+from bot.store.issues import Destination, StoredIssues, repos_with_issues
+from bot.store.publications import find_events, get_publication
+from bot.store.ranges import known_ranges
+from bot.triage.issue import Issue
+
+MOST_LISTED = 200  # in each repository
+
+
+@dataclass(frozen=True)
+class Heading:
+    repo: str
+    id: int
+    number: int | None  # None while it is on its way to GitHub
+    url: str | None
+    title: str
+    state: str
+    unrecovered: int
+    labels: list[str]
+
+
+@dataclass(frozen=True)
+class Thread:
+    heading: Heading
+    body: str
+    comments: list[str]
+
+
+def destination_of(settings: Settings) -> Destination:
+    return Destination.PREVIEW if settings.preview else Destination.GITHUB
+
+
+class Views:
+    def __init__(self, engine: Engine, settings: Settings, rules: Rules) -> None:
+        self._engine = engine
+        self._settings = settings
+        self._rules = rules
+
+    def issues(self, repo: str) -> StoredIssues:
+        return StoredIssues(self._engine, repo, destination_of(self._settings))
+
+    def context(self, issue: Issue) -> Context:
+        def reference(issue_id: int) -> str:
+            return self._reference(issue.stream.repo, issue_id, seen_from=issue.id)
+
+        context = Context(self._rules, self._settings.github_web_url, reference)
+        with self._engine.connect() as connection:
+            return replace(context, ranges=known_ranges(connection, spans_of(context, issue)))
+
+    def heading(self, issue: Issue) -> Heading:
+        with self._engine.connect() as connection:
+            publication = get_publication(connection, issue.stream.repo, issue.id)
+        return Heading(
+            repo=issue.stream.repo,
+            id=issue.id,
+            number=issue.id if self._settings.preview else publication.number,
+            url=publication.url or None,
+            title=issue_title(Context(self._rules), issue),
+            state="open" if issue.is_open else f"closed as {issue.close_reason}".replace("_", " "),
+            unrecovered=len(issue.unrecovered),
+            labels=issue.labels,
+        )
+
+    def headings(self) -> list[Heading]:
+        with self._engine.connect() as connection:
+            repos = repos_with_issues(connection, destination_of(self._settings))
+        return [self.heading(issue) for repo in repos for issue in self.issues(repo).latest(MOST_LISTED)]
+
+    def thread(self, repo: str, issue_id: int) -> Thread | None:
+        issue = self.issues(repo).get(issue_id)
+        if issue is None:
+            return None
+        context = self.context(issue)
+        with self._engine.connect() as connection:
+            events = [row.event for row in find_events(connection, repo=repo, issue_id=issue_id)]
+        comments = [event_comment(context, event) for event in events if event.needs_comment]
+        return Thread(self.heading(issue), issue_body(context, issue), comments)
+
+    def _reference(self, repo: str, issue_id: int, seen_from: int) -> str:
+        if self._settings.preview:
+            return f"#{issue_id}"
+        with self._engine.connect() as connection:
+            target, source = (get_publication(connection, repo, id) for id in (issue_id, seen_from))
+        if target.number is None:
+            return "another issue"
+        return (
+            f"{'' if target.repo.lower() == (source.repo or repo).lower() else target.repo}#{target.number}"
+        )
