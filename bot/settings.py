@@ -21,6 +21,7 @@ class Settings:
     webhook_secret: str = field(default="", repr=False)
     database_url: str = field(default="", repr=False)
     public_url: str = ""
+    public_pages: bool = False
     handle: str = "bot"
     write_interval: float = 1.0
 
@@ -31,6 +32,9 @@ class Settings:
     @property
     def github_web_url(self) -> str:
         return self.github_api_url.removesuffix("/api/v3").replace("://api.", "://", 1)
+
+    def as_environ(self) -> dict[str, str]:
+        return {f"NIGHTLYBOT_{name.upper()}": str(value) for name, value in vars(self).items()}
 
 
 def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
@@ -57,9 +61,16 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         webhook_secret=get("WEBHOOK_SECRET"),
         database_url=get("DATABASE_URL"),
         public_url=url("PUBLIC_URL"),
+        public_pages=_switch("PUBLIC_PAGES", get("PUBLIC_PAGES", "no")),
         handle=get("HANDLE", Settings.handle).removeprefix("@"),
         write_interval=_seconds(get("WRITE_INTERVAL", str(Settings.write_interval))),
     )
+
+
+def _switch(name: str, text: str) -> bool:
+    if text.lower() not in ("1", "true", "yes", "0", "false", "no"):
+        raise UserError(f"NIGHTLYBOT_{name} must be true or false, not {text!r}")
+    return text.lower() in ("1", "true", "yes")
 
 
 def _seconds(text: str) -> float:

@@ -1,0 +1,62 @@
+"""A preview server on a temporary database, fed the example nights through its own webhook."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from msgspec import json
+
+from bot.cli.processes import Bot
+from bot.cli.run_options import warn
+from bot.cli.server_client import ServerClient
+from bot.errors import UserError
+from bot.examples import week
+from bot.examples.commits import commit_ranges
+from bot.settings import Settings, load_settings
+from bot.store.ranges import keep_range
+
+_PATIENCE = 60  # seconds for one night
+
+
+def run_demo(port: int, then_exit: bool) -> None:
+    given = load_settings()
+    # Only the tokens carry over: credentials in the environment must never publish the examples.
+    settings = replace(
+        Settings(public_pages=True), upload_token=given.upload_token, admin_token=given.admin_token
+    )
+    with tempfile.TemporaryDirectory(prefix="nightlybot-demo-") as folder:
+        bot = Bot(settings, week.RULES, Path(folder))
+        with bot.services.engine.begin() as connection:
+            for span, commits in commit_ranges().items():
+                keep_range(connection, span, commits)  # preview mode cannot ask GitHub for them
+        with bot.serving("127.0.0.1", port) as url, ThreadPoolExecutor(1) as pool:
+            working = pool.submit(bot.work)
+            try:
+                _feed(bot, url)
+                if not then_exit:
+                    click.echo(f"\nRead the issues at {url}/ (no sign-in), or in another terminal:")
+                    click.echo(
+                        f"  nightlybot issues --data {folder} --rules {week.RULES}\nCtrl-C stops the demo."
+                    )
+                    bot.stop.wait()
+            finally:
+                bot.stop.set()
+            working.result()
+
+
+def _feed(bot: Bot, url: str) -> None:
+    client = ServerClient(url, bot.settings.upload_token, retries=3, warn=warn)
+    for run in week.runs():
+        if bot.stop.is_set():
+            return
+        run_id, _ = client.upload(json.encode(run))
+        outcome = client.wait(run_id, _PATIENCE)
+        if outcome.state != "done":
+            raise UserError(f"the example night {run.date} is {outcome.state}: {outcome.error}")
+        click.secho(f"{run.date}  {run.nightly}: {len(run.results)} results", bold=True)
+        for change in outcome.issues:
+            click.echo(f"  {change.action:<6}  {run.repo}#{change.number}  {change.title}")
+        if not outcome.issues:
+            click.echo("  no news")

@@ -1,0 +1,28 @@
+"""The nightlybot command, and the list of its subcommands."""
+
+from typing import Any
+
+import click
+
+from bot.cli.demo import demo
+from bot.cli.issues import issues
+from bot.cli.read import read
+from bot.cli.replay import replay
+from bot.cli.rules import rules
+from bot.cli.serve import serve, worker
+from bot.cli.submit import submit
+from bot.errors import UserError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, commands=[demo, issues, read, replay, rules, serve, submit, worker])
+@click.version_option(package_name="nightlybot")
+def main() -> None:
+    """Nightly results in, GitHub issues out, closed when a later nightly passes."""

@@ -1,0 +1,83 @@
+"""Start and stop the processes behind `serve`, `worker` and `demo`."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from bot.errors import UserError
+from bot.jobs.durable import durable_queue, migrate_queue
+from bot.jobs.services import Services
+from bot.jobs.worker import run_worker
+from bot.settings import Settings, kept_token
+from bot.store.database import open_database
+from bot.web.server import listen, start_web
+
+
+class Bot:
+    def __init__(self, settings: Settings, rules: Path | None, data: Path) -> None:
+        if settings.database_url:
+            raise UserError(
+                "NIGHTLYBOT_DATABASE_URL: PostgreSQL is not supported yet; unset it to use SQLite"
+            )
+        self._rules, self._data = rules, data
+        engine = open_database(data)
+        migrate_queue(engine)
+        self.services = Services.of(settings, engine, durable_queue(engine), rules, data)
+        self.settings = settings
+        self.stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: self.stop.set())
+
+    def work(self) -> None:
+        run_worker(self.services, self._data, self.stop)
+
+    @contextmanager
+    def serving(self, host: str, port: int) -> Iterator[str]:
+        self.settings = replace(
+            self.settings,
+            upload_token=self.settings.upload_token or kept_token(self._data / "upload-token"),
+            admin_token=self.settings.admin_token or kept_token(self._data / "admin-token"),
+        )
+        with listen(host, port) as listener:
+            url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+            web = start_web(listener, self.settings, self._rules, self._data)
+
+        def stop_with_web() -> None:
+            web.wait()
+            self.stop.set()
+
+        threading.Thread(target=stop_with_web, daemon=True).start()
+        try:
+            yield url
+        finally:
+            crashed = web.returncode
+            web.terminate()
+            web.wait()
+        if crashed:
+            raise UserError(f"the web server stopped with status {crashed}; its messages are above")
+
+    def announce(self, url: str) -> None:
+        given = self.services.settings
+
+        def source(name: str, is_set: str) -> str:
+            return (
+                f"NIGHTLYBOT_{name.upper()}_TOKEN" if is_set else str(self._data.resolve() / f"{name}-token")
+            )
+
+        mode = (
+            "preview mode: nothing is sent to GitHub"
+            if given.preview
+            else f"writing to {given.github_web_url}"
+        )
+        lines = [
+            f"nightlybot is listening on {url} ({mode})",
+            f"  rules: {self._rules or 'none, so the defaults apply'}",
+            f"  upload token: in {source('upload', given.upload_token)}",
+            f"  admin token, which also signs you in to the pages: in {source('admin', given.admin_token)}",
+        ]
+        click.echo("\n".join(lines), err=True)

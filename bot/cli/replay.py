@@ -1,0 +1,41 @@
+"""nightlybot replay"""
+
+from pathlib import Path
+
+import click
+
+from bot.cli.rules_option import rules_option
+from bot.cli.run_options import run_options, warn
+from bot.results.options import RunOptions
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@rules_option
+@click.option("--json", "as_json", is_flag=True, help="One JSON line for each issue that a night changed.")
+@click.option("--full", is_flag=True, help="Also show each new issue's text, and each comment.")
+@run_options
+def replay(
+    paths: tuple[Path, ...], rules_folder: Path | None, as_json: bool, full: bool, options: RunOptions
+) -> None:
+    """Show what the bot would have done, with no network and nothing stored.
+
+    Each path is one night, or a .jsonl file with one run a line.
+    """
+    from bot.cli.replay_report import json_line, named, show_event
+    from bot.render.context import Context
+    from bot.results.reading import read_nights
+    from bot.rules.load import load_rules
+    from bot.triage.replay import Replay
+
+    rules = load_rules(rules_folder)
+    context = Context(rules)
+    quiet = True
+    for issue, event in Replay(rules).play(named(run, rules) for run in read_nights(paths, options, warn)):
+        quiet = False
+        if as_json:
+            click.echo(json_line(context, issue, event))
+        else:
+            show_event(context, issue, event, full)
+    if quiet:
+        click.echo("These nights would open no issue.", err=True)

@@ -1,0 +1,61 @@
+"""What `replay` prints."""
+
+import click
+from msgspec import json
+from msgspec.structs import replace
+
+from bot.cli.terminal import show_markdown
+from bot.errors import UserError
+from bot.render.body import issue_body
+from bot.render.comment import event_comment
+from bot.render.context import Context
+from bot.render.title import issue_title
+from bot.render.words import count
+from bot.results.model import Run
+from bot.rules.ruleset import Rules
+from bot.triage.issue import Event, Issue
+
+_COLOURS = {"open": "red", "reopen": "red", "update": "yellow", "close": "green"}
+
+
+def named(run: Run, rules: Rules) -> Run:
+    """Result files name no repository or nightly. Take them from the rules where those leave no choice."""
+    fitting = [name for name, rule in rules.nightlies.items() if run.repo.lower() in ("", rule.repo.lower())]
+    nightly = run.nightly or (fitting[0] if len(fitting) == 1 else "nightly")
+    repo = run.repo or (rules.nightlies[nightly].repo if nightly in rules.nightlies else "example/project")
+    if refusal := rules.refusal(repo, nightly, any_repo=True):
+        raise UserError(refusal)
+    return replace(run, repo=repo, nightly=nightly)
+
+
+def json_line(context: Context, issue: Issue, event: Event) -> bytes:
+    failing = [
+        {"suite": row.key.suite, "name": row.key.name, "config": dict(row.key.config), "since": row.since}
+        for row in issue.unrecovered
+    ]
+    return json.encode(
+        {
+            "date": event.run.night,
+            "repo": issue.stream.repo,
+            "issue": issue.id,
+            "action": event.action,
+            "state_reason": event.close_reason,
+            "kind": issue.kind,
+            "title": issue_title(context, issue),
+            "body": issue_body(context, issue),
+            "comment": event_comment(context, event) if event.needs_comment else None,
+            "labels": issue.labels,
+            "failing": failing,
+        }
+    )
+
+
+def show_event(context: Context, issue: Issue, event: Event, full: bool) -> None:
+    action = click.style(f"{event.action:<6}", fg=_COLOURS[event.action], bold=True)
+    click.echo(f"{event.run.night}  {action}  #{issue.id}  {issue_title(context, issue)}")
+    why = "; ".join(event.reasons) or "rows changed"
+    click.echo(f"{'':20}{why} ({count(event.remaining, 'case')} not recovered)")
+    if full and event.action == "open":
+        show_markdown(f"\n{issue_body(context, issue)}\n")
+    elif full and event.needs_comment:
+        show_markdown(f"\n{event_comment(context, event)}\n")

@@ -1,0 +1,50 @@
+"""The routes that programs read."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, Response, abort
+from flask.typing import ResponseReturnValue
+
+from bot.jobs.intake import progress_of
+from bot.jobs.services import Services
+from bot.store.jobs import JobState, count_jobs
+from bot.web.access import require_admin, require_uploader
+
+
+def api(services: Services) -> Blueprint:
+    routes = Blueprint("api", __name__)
+
+    def status() -> dict[str, int | str | None]:
+        require_admin(services.settings)
+        services.rules.current()
+        with services.engine.connect() as connection:
+            jobs = count_jobs(connection)
+        counts: dict[str, int | str | None] = {
+            "pending": jobs[JobState.PENDING],
+            "failed": jobs[JobState.FAILED],
+        }
+        return counts | ({"rules_error": services.rules.error} if services.rules.error else {})
+
+    routes.get("/api/status")(status)
+
+    @routes.get("/api/runs/<int(max=2147483647):run_id>")
+    def run(run_id: int) -> ResponseReturnValue:
+        require_uploader(services.settings)
+        return asdict(progress_of(services, run_id) or abort(404, f"run: there is no run {run_id}"))
+
+    @routes.get("/healthz")
+    def healthz() -> ResponseReturnValue:
+        return {"status": "ok"}
+
+    @routes.get("/metrics")
+    def metrics() -> ResponseReturnValue:
+        now = status()
+        lines = [
+            "# TYPE nightlybot_jobs gauge",
+            *(f'nightlybot_jobs{{state="{state}"}} {now[state]}' for state in ("pending", "failed")),
+            "# TYPE nightlybot_rules_broken gauge",
+            f"nightlybot_rules_broken {int('rules_error' in now)}",
+        ]
+        return Response("\n".join(lines) + "\n", content_type="text/plain; version=0.0.4; charset=utf-8")
+
+    return routes

@@ -1,0 +1,77 @@
+"""The Flask application: its routes, its errors and its headers."""
+
+import hashlib
+import logging
+
+from flask import Flask, Response
+from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import HTTPException
+
+from bot.errors import UserError
+from bot.jobs.intake import NotListed
+from bot.jobs.services import Services
+from bot.results.decode import MAX_RUN_BYTES
+from bot.results.errors import MalformedRun, RunTooLarge
+from bot.web.api import api
+from bot.web.pages import pages
+from bot.web.webhooks import webhooks
+
+logger = logging.getLogger(__name__)
+
+_STATUS: dict[type[UserError], int] = {MalformedRun: 400, NotListed: 403, RunTooLarge: 413}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def create_app(services: Services) -> Flask:
+    app = Flask(__name__)
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_RUN_BYTES,
+        # Derived, so that changing the admin token signs everyone out.
+        SECRET_KEY=hashlib.sha256(f"session {services.settings.admin_token}".encode()).digest(),
+        SESSION_COOKIE_NAME="nightlybot",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=services.settings.public_url.startswith("https://"),
+    )
+    for routes in (webhooks, api, pages):
+        app.register_blueprint(routes(services))
+    app.register_error_handler(UserError, _bad_input)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OperationalError, _database_down)
+    app.after_request(_add_headers)
+    return app
+
+
+def _bad_input(error: UserError) -> ResponseReturnValue:
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 422)
+    return {"error": str(error)}, status
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    if error.code == 413:
+        return {"error": "body: larger than this route accepts"}, 413
+    return (
+        {"error": error.description},
+        error.code or 500,
+        {"WWW-Authenticate": "Bearer"} if error.code == 401 else {},
+    )
+
+
+def _database_down(error: OperationalError) -> ResponseReturnValue:
+    logger.error("the database failed: %s", error.orig)
+    return (
+        {"error": "the database is unavailable and nothing was stored; try again"},
+        503,
+        {"Retry-After": "5"},
+    )
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
