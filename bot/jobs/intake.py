@@ -1,6 +1,5 @@
 """Accept a run, and tell how far it has got."""
 
-import time
 from dataclasses import dataclass
 
 from bot.errors import UserError
@@ -44,7 +43,7 @@ def accept_run(services: Services, run: Run) -> tuple[int, bool]:
         raise InvalidRun("job: no such rerun or bisect job; leave it out of a nightly run")
     upload = Upload.of(Stream.of(run, rules), run)
     with services.engine.begin() as connection:
-        run_id, is_new = add_run(connection, upload, time.time())
+        run_id, is_new = add_run(connection, upload, services.now())
         if is_new:
             services.queue.add(connection, upload.stream.repo, Kind.TRIAGE, run_id)
     return run_id, is_new

@@ -5,7 +5,7 @@ from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.publish.commit_logs import fetch_commit_logs
 from bot.publish.issue_sync import IssueSync
-from bot.publish.once import settling_time
+from bot.publish.once import Once
 from bot.store.jobs import Job
 
 
@@ -16,8 +16,8 @@ def sync_issue(services: Services, job: Job) -> None:
         raise Unavailable("this issue belongs on GitHub, and the bot now has no credentials")
     assert issue, "issues are never deleted"
     errors = fetch_commit_logs(services.engine, services.github, views.context(issue), issue)
-    settling = settling_time(services.settings.write_interval)
-    IssueSync(services.engine, services.github, views, issue, settling).run()
+    once = Once(services.now, services.settings.write_interval)
+    IssueSync(services.engine, services.github, views, issue, once).run()
     if _passing_fault(errors):
         with services.engine.begin() as connection:
             services.queue.add(connection, job.repo, Kind.COMMIT_LOG, issue.id)

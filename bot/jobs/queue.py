@@ -24,11 +24,12 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Queue:
     wake: Wake
+    clock: Callable[[], float] = time.time
 
     def add(self, connection: Connection, repo: str, kind: Kind, subject: int = 0) -> None:
-        add_job(connection, repo, kind, subject, JobState.PENDING, time.time())
+        add_job(connection, repo, kind, subject, JobState.PENDING, self.clock())
         self.wake(connection, repo, 0)
 
     def schedule(self, connection: Connection, repo: str, kind: Kind, subject: int, delay: float) -> None:
-        add_job(connection, repo, kind, subject, JobState.SCHEDULED, time.time() + delay)
+        add_job(connection, repo, kind, subject, JobState.SCHEDULED, self.clock() + delay)
         self.wake(connection, repo, delay)

@@ -1,7 +1,6 @@
 """Run a repository's due jobs, and decide what a failure means. Every job is safe to run twice."""
 
 import logging
-import time
 from collections.abc import Callable
 
 from sqlalchemy.exc import OperationalError
@@ -35,7 +34,7 @@ def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = l
     """The caller makes sure that nobody else is working on this repository."""
     while not stopping():
         with services.engine.connect() as connection:
-            job = next_job(connection, repo, time.time())
+            job = next_job(connection, repo, services.now())
         if job is None:
             return
         _run(services, job)
@@ -71,7 +70,7 @@ def _retry(services: Services, job: Job, error: Exception) -> None:
     reason = redact(str(error))
     logger.warning("%s %s of %s waits %.0f s: %s", job.kind, job.subject, job.repo, pause, reason)
     with services.engine.begin() as connection:
-        due_at = time.time() + pause
+        due_at = services.now() + pause
         update_job(
             connection, job, state=JobState.PENDING, due_at=due_at, attempts=job.attempts + 1, error=reason
         )

@@ -28,6 +28,9 @@ class Services:
         github = None if settings.preview else GitHub(settings)
         return cls(settings, engine, RulesWatcher(rules, data / "last-good-rules.json"), queue, github)
 
+    def now(self) -> float:
+        return self.queue.clock()
+
     def views(self) -> Views:
         return Views(self.engine, self.settings, self.rules.current())
 

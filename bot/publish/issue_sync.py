@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 from bot.github.client import GitHub
 from bot.github.errors import Refused
 from bot.github.types import RemoteComment, RemoteIssue
-from bot.publish.once import create_once
+from bot.publish.once import Once
 from bot.publish.views import Views
 from bot.render.body import issue_body
 from bot.render.comment import event_comment
@@ -23,12 +23,12 @@ CLOCK_SKEW = timedelta(hours=1)
 
 
 class IssueSync:
-    def __init__(self, engine: Engine, github: GitHub, views: Views, issue: Issue, settling: float) -> None:
+    def __init__(self, engine: Engine, github: GitHub, views: Views, issue: Issue, once: Once) -> None:
         self._engine = engine
         self._github = github
         self._views = views
         self._issue = issue
-        self._settling = settling
+        self._once = once
         self._repo = issue.stream.repo
         self._context = views.context(issue)
         with engine.connect() as connection:
@@ -58,12 +58,11 @@ class IssueSync:
         if publication.number is not None:
             remote = self._github.get_issue(publication.repo, publication.number)
         else:
-            remote = create_once(
+            remote = self._once.create(
                 attempted_at=publication.attempted_at,
                 note_attempt=lambda when: self._note(attempted_at=when),
                 find=self._find,
                 create=self._create,
-                settling=self._settling,
             )
             self._note(title=remote.title, labels=list(remote.labels))
         self._note(repo=remote.repo, number=remote.number, url=remote.url)
@@ -85,7 +84,7 @@ class IssueSync:
         for issue_id in sorted({row.moved_to for item in news for row in item.event.moved if row.moved_to}):
             if other := self._views.issues(self._repo).get(issue_id):
                 with suppress(Refused):  # that issue's own job reports it
-                    IssueSync(self._engine, self._github, self._views, other, self._settling).ensure_exists()
+                    IssueSync(self._engine, self._github, self._views, other, self._once).ensure_exists()
 
     def _comment(self, remote: RemoteIssue, row: EventRow) -> None:
         marker = comment_marker(row.token)
@@ -95,12 +94,11 @@ class IssueSync:
             return next((comment for comment in comments if marker in comment.body), None)
 
         text = f"{event_comment(self._context, row.event)}\n\n{marker}"
-        create_once(
+        self._once.create(
             attempted_at=row.attempted_at,
             note_attempt=lambda when: self._note_events([row], attempted_at=when),
             find=find,
             create=lambda: self._github.create_comment(remote.repo, remote.number, text),
-            settling=self._settling,
         )
         self._note_events([row], commented=True)
 

@@ -23,7 +23,9 @@ def webhooks(services: Services) -> Blueprint:
         payload = request.get_data(cache=False)
         if payload.startswith(_GZIP):
             payload = gunzip(payload)
-        run_id, is_new = accept_run(services, decode_run(payload, datetime.now(UTC).date()))
+        run_id, is_new = accept_run(
+            services, decode_run(payload, datetime.fromtimestamp(services.now(), UTC).date())
+        )
         return {"run": run_id}, 202 if is_new else 200
 
     @routes.post("/github")

@@ -1,0 +1,70 @@
+"""The whole bot in one process: real routes, database and GitHub client, with the test turning the clock."""
+
+import time
+
+from bot.jobs.queue import Queue
+from bot.jobs.running import queue_start_up_work, run_due_jobs
+from bot.jobs.services import Services
+from bot.settings import load_settings
+from bot.store.database import open_database
+from bot.store.jobs import repos_with_due_jobs
+from bot.web.app import create_app
+from tests.nights import REPO, rules_text
+
+UPLOADER = {"Authorization": "Bearer upload-secret"}
+ADMIN = {"Authorization": "Bearer admin-secret"}
+SECRETS = {
+    "NIGHTLYBOT_UPLOAD_TOKEN": "upload-secret",
+    "NIGHTLYBOT_ADMIN_TOKEN": "admin-secret",
+    "NIGHTLYBOT_WEBHOOK_SECRET": "hook-secret",
+}
+
+
+class LiveBot:
+    def __init__(self, folder, hub):
+        self.hub = hub
+        self.data, self.rules = folder / "data", folder / "rules"
+        self.rules.mkdir()
+        self.set_rules()
+        self.now = time.time()
+        self.engine = open_database(self.data)
+        self.restart()
+
+    def restart(self, preview=False, **environ):
+        settings = load_settings(SECRETS | ({} if preview else self.hub.environ()) | environ)
+        queue = Queue(wake=lambda *_: None, clock=lambda: self.now)
+        self.services = Services.of(settings, self.engine, queue, self.rules, self.data)
+        self.client = create_app(self.services).test_client()
+        queue_start_up_work(self.services)
+
+    def set_rules(self, more="", **settings):
+        (self.rules / "rules.yml").write_text(rules_text(more, **settings))
+
+    def upload(self, run):
+        return self.client.post("/webhooks/nightly", json=run, headers=UPLOADER)
+
+    def send(self, *runs):
+        for run in runs:
+            response = self.upload(run)
+            assert response.status_code in (200, 202), response.json
+            self.work()
+
+    def work(self, rounds=6):
+        """Run what is due, and let a minute pass between retries. Returns the status."""
+        for _ in range(rounds):
+            with self.engine.connect() as connection:
+                repos = repos_with_due_jobs(connection, self.now)
+            for repo in repos:
+                run_due_jobs(self.services, repo)
+            if not self.status["pending"]:
+                break
+            self.now += 61
+        return self.status
+
+    @property
+    def status(self):
+        return self.client.get("/api/status", headers=ADMIN).json
+
+    @property
+    def issues(self):
+        return self.hub.issues(REPO)
