@@ -32,10 +32,9 @@ def triage_run(services: Services, job: Job) -> None:
             timeout = nightly.shard_timeout.total_seconds()
             services.queue.schedule(connection, job.repo, Kind.SHARD_TIMEOUT, row.id, timeout)
         return
-    for number, run in runs.items():
-        stored.history.record(number, run)
+    recorded = [stored.history.record(number, run) for number, run in runs.items()]
     issues = services.views().issues(job.repo)
-    decisions = triage(stored.history, issues, rules, waiting[-1])
+    decisions = triage(stored.history, issues, rules, recorded[-1])
     with services.engine.begin() as connection:
         stored.save(connection)
         keep_decisions(services, connection, issues, decisions)

@@ -67,7 +67,7 @@ def case_list(members: Sequence[Member], most: int, extra: dict[str, Callable[[M
     varying = split_dimensions(members)[1][:MOST_DIMENSIONS]
     lines = [
         _Line([member], [*_identity(member, varying), *(column(member) for column in extra.values())])
-        for member in members[:most]
+        for member in sorted(members, key=lambda member: member.key)[:most]
     ]
     text = _finish([*_identity_header(varying), *extra], lines, len(members))
     return "\n\n".join(filter(None, [shared_line(members), text]))
@@ -184,6 +184,4 @@ def _with_families(context: Context, header: list[str], lines: list[_Line]) -> t
 def _finish(header: list[str], lines: list[_Line], total: int) -> str:
     text = table(header, (line.cells for line in lines)) if lines else ""
     left_out = total - sum(len(line.members) for line in lines)
-    return text + (
-        f"\n\n{count(left_out, 'more case')} left out for room, and still tracked." if left_out else ""
-    )
+    return text + (f"\n\n{count(left_out, 'more case')} left out for room." if left_out else "")

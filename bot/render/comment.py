@@ -1,5 +1,7 @@
 """The comment that tells of one night's news in one issue."""
 
+from collections.abc import Callable
+
 from bot.render import escape
 from bot.render.cases import case_list, failure_columns
 from bot.render.context import Context
@@ -21,8 +23,8 @@ def event_comment(context: Context, event: Event) -> str:
     def render(share: float) -> str:
         most = int(MOST_ROWS * share)
 
-        def failures(members: list[Member]) -> str:
-            return case_list(members, most, failure_columns(members)) if members else ""
+        def failures(members: list[Member], **more: Callable[[Member], str]) -> str:
+            return case_list(members, most, failure_columns(members) | more) if members else ""
 
         moved_columns = failure_columns(event.moved) | {"now in": destination}
         return fill(
@@ -32,7 +34,7 @@ def event_comment(context: Context, event: Event) -> str:
             night=night + (f", at {commit}" if commit else ""),
             joined=failures(event.joined),
             relapsed=failures(event.relapsed),
-            changed=failures(event.changed),
+            changed=failures(event.changed, was=lambda member: escape.cell(member.note, 120)),
             moved=case_list(event.moved, most, moved_columns) if event.moved else "",
             fixed=case_list(event.fixed, most, {}) if event.fixed else "",
             versions=_changed_versions(context, event, most),

@@ -29,7 +29,7 @@ def issue_title(context: Context, issue: Issue) -> str:
     prefix = (context.nightly(stream).title_prefix or f"[{title(stream.nightly, 40)}]")[:80]
     if stream.branch:
         prefix += f"[{title(stream.branch, 40)}]"
-    ending = f"in {min(member.began.bad.night for member in members)} nightly release"
+    ending = f"in {issue.evidence.bad.night if issue.evidence else issue.opened} nightly release"
     room = TITLE_LIMIT - len(prefix.encode()) - len(ending) - 2
     return f"{prefix} {title(_subject(issue, members, prefix), max(room, 20))} {ending}"[:TITLE_LIMIT]
 

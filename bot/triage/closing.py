@@ -29,7 +29,12 @@ def _close_reason(board: Board, issue: Issue) -> CloseReason | None:
 
 
 def _passed_tonight(board: Board, issue: Issue) -> bool:
-    night = board.history.night(board.run.night)
-    fixed = (member for member in board.own_members(issue) if member.state is State.FIXED)
-    outcomes = (night.outcome(member.position) for member in fixed)
-    return any(outcome and board.history.verdict(outcome.status) is Verdict.PASSED for outcome in outcomes)
+    """Whether this night holds the newest result of some fixed case, and that is a pass."""
+    history = board.history
+    for member in board.own_members(issue):
+        if member.state is State.FIXED:
+            newest = next((night for night in history.newest_first() if night.outcome(member.position)), None)
+            outcome = newest.outcome(member.position) if newest and newest.day == board.run.night else None
+            if outcome and history.verdict(outcome.status) is Verdict.PASSED:
+                return True
+    return False

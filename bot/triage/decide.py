@@ -10,7 +10,7 @@ from bot.triage.board import Archive, Board
 from bot.triage.closing import consider_closing
 from bot.triage.evidence import refresh_evidence, refresh_siblings
 from bot.triage.history import History
-from bot.triage.issue import Event, Issue, Member
+from bot.triage.issue import Basis, Event, Issue, Member
 from bot.triage.night import RunInfo
 from bot.triage.owners import assign_owners
 from bot.triage.placement import place
@@ -50,12 +50,14 @@ def _new_failures(board: Board, tracked: set[int], also: Iterable[int]) -> list[
     history = board.history
     night = history.night(board.run.night)
     failed = night.positions(lambda outcome: history.verdict(outcome.status) is Verdict.FAILED)
-    rows = (new_row(board, position) for position in sorted({*failed, *also} - tracked))
+    rows = (new_row(board, position) for position in sorted({*failed, *also, *history.withdrawn} - tracked))
     return [row for row in rows if row]
 
 
 def _freeze(event: Event, issue: Issue) -> None:
     """A comment tells of its own night, however much later it is posted."""
     event.remaining = len(issue.unrecovered)
+    if issue.basis is Basis.INVENTORY and event.run.night <= issue.opened and not event.cc:
+        event.joined = []  # more of the same first night is no news
     for rows in (event.joined, event.relapsed, event.changed, event.moved, event.fixed):
         rows[:] = map(copy, rows)

@@ -8,7 +8,7 @@ MOST_SIBLINGS = 2000
 
 
 def leading_member(issue: Issue) -> Member:
-    """The case that broke first; among those, the one with the narrowest range."""
+    """Of the cases that still fail, the first to break, and then the one with the narrowest range."""
 
     def order(member: Member) -> tuple[object, ...]:
         good = member.began.good
@@ -26,6 +26,9 @@ def refresh_evidence(board: Board, issue: Issue) -> None:
     shown = issue.evidence
     if shown and (shown.bad.number, shown.good and shown.good.number) == (bad.run, good and good.run):
         return
+    reopened = issue.id in board.events and board.events[issue.id].action == "reopen"
+    if shown and shown.bad.night < bad.night and not reopened and _still_stands(issue, shown):
+        return
     bad_run = history.run_info(bad.night, bad.run)
     if bad_run is None:
         return  # a retry replaced it; what was gathered then still stands
@@ -38,6 +41,12 @@ def refresh_evidence(board: Board, issue: Issue) -> None:
         good_output=trimmed(history.result(good_run.number, member.key).log) if good_run else "",
         error_changed=member.error_onset is not None,
     )
+
+
+def _still_stands(issue: Issue, shown: Evidence) -> bool:
+    """The first cases may be fixed while later ones fail on; the issue still began when they did."""
+    kept = (row for row in issue.members if row.state is not State.MOVED)
+    return any(row.began.bad.night == shown.bad.night for row in kept)
 
 
 def refresh_siblings(board: Board, issues: list[Issue]) -> None:

@@ -28,6 +28,7 @@ class History:
         self.cases = cases
         self.days = days  # ascending
         self.changed_nights: dict[date, tuple[Night, Metrics]] = {}
+        self.withdrawn: set[int] = set()  # cases whose pass was in a run that a retry replaced
         self._records = records
         self._judge = judge
         self._positions = {key: position for position, key in enumerate(cases)}
@@ -35,6 +36,7 @@ class History:
         self._nights: dict[date, Night] = {}
         self._runs: dict[int, Run] = {}
         self._by_name: dict[int, dict[str, list[Result]]] = {}
+        self._by_key: dict[tuple[int, CaseKey], list[Result]] = {}
 
     def verdict(self, status: str) -> Verdict:
         if status not in self._verdicts:
@@ -63,8 +65,10 @@ class History:
             index = self._by_name[number] = {}
             for result in run.results:
                 index.setdefault(result.name, []).append(result)
-        results = (result for result in self._by_name[number][key.name] if result.key(run.config) == key)
-        return max(results, key=lambda result: RANK[self.verdict(result.status)])
+        # Keys cost more than names, so only the names that are asked for get them.
+        for result in self._by_name[number].pop(key.name, ()):
+            self._by_key.setdefault((number, result.key(run.config)), []).append(result)
+        return max(self._by_key[number, key], key=lambda result: RANK[self.verdict(result.status)])
 
     def is_late(self, info: RunInfo) -> bool:
         """Whether the job that sent this run has already reported a newer night."""
@@ -78,9 +82,12 @@ class History:
         return len({(info.shard or info.number, *sorted(info.config.items())) for info in runs}) >= shards
 
     def record(self, number: int, run: Run) -> RunInfo:
+        """Returns the run that stands for this job: this one, unless a later attempt came first."""
         info = RunInfo.of(number, run)
         self._runs[number] = run
         if replaced := self._retried_by(info):
+            if replaced.night > info.night:
+                return replaced
             self._rebuild(replaced.night, without=replaced.number)
         self._add(info)
         return info
@@ -94,11 +101,19 @@ class History:
     def forget_reads(self) -> None:
         """Let go of decoded runs, once what changed has been kept."""
         self.changed_nights = {}
+        self.withdrawn = set()
         self._runs.clear()
         self._by_name.clear()
+        self._by_key.clear()
 
     def _rebuild(self, day: date, without: int) -> None:
-        kept = [info for info in self.night(day).runs if info.number != without]
+        night = self.night(day)
+        self.withdrawn.update(
+            night.positions(
+                lambda outcome: outcome.run == without and self.verdict(outcome.status) is Verdict.PASSED
+            )
+        )
+        kept = [info for info in night.runs if info.number != without]
         self._start(day)
         for info in kept:
             self._add(info)

@@ -35,7 +35,13 @@ def _past_rows(board: Board) -> Past:
 def _issues_by_error(board: Board) -> dict[str, Issue]:
     """For each error, its open issue or else the one closed last."""
     issues = sorted(board.issues.values(), key=lambda issue: (issue.closed or date.max, issue.id))
-    return {issue.signature: issue for issue in issues if issue.signature}
+    found = {issue.signature: issue for issue in issues}
+    for issue in board.open_issues():
+        for row in issue.unrecovered if issue.basis in (Basis.NIGHT, Basis.UMBRELLA) else ():
+            if not (row.failure.signature in found and found[row.failure.signature].is_open):
+                found[row.failure.signature] = issue
+    found.pop("", None)
+    return found
 
 
 def _same_failure(member: Member, past: Past) -> Issue | None:
@@ -51,9 +57,18 @@ def _home(board: Board, member: Member, past: Past, errors: dict[str, Issue]) ->
     if same_error and recent(same_error.closed):
         return same_error
     former = _same_failure(member, past)
-    if former and former.basis is not Basis.UMBRELLA and member.moved_from is None:
-        return former if recent(past[member.position][1].state_since or former.closed) else None
-    return None
+    if (
+        former is None
+        or member.moved_from
+        or not recent(past[member.position][1].state_since or former.closed)
+    ):
+        return None
+    if former.basis is Basis.INVENTORY and member.onset.good and len(former.members) == 1:
+        # Having passed, it is a regression now; with nothing else in the inventory, the thread can go on.
+        former.signature = member.failure.signature
+        former.basis = Basis.ERROR if former.signature else Basis.NIGHT
+    is_collection = former.basis in (Basis.INVENTORY, Basis.UMBRELLA)
+    return None if is_collection and member.since != past[member.position][1].since else former
 
 
 def _admit(board: Board, members: list[Member], home: Callable[[Member], Issue | None]) -> list[Member]:

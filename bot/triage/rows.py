@@ -1,17 +1,13 @@
 """Bring the rows of open issues up to date with a night."""
 
 from copy import copy
-from itertools import islice
 
-from msgspec.structs import replace
-
+from bot.results.status import Verdict
 from bot.triage.board import Board
-from bot.triage.failures import failure_at, is_different
-from bot.triage.issue import Basis, Failure, Issue, Mark, Member, Onset, State, facts_of
+from bot.triage.error_changes import error_onset, follow_error
+from bot.triage.failures import failure_at
+from bot.triage.issue import Failure, Issue, Member, State, facts_of
 from bot.triage.standing import assess, sightings
-
-# A case that alternates between two errors would otherwise move every night.
-NIGHTS_BEFORE_MOVING_BACK = 3
 
 
 def update_rows(board: Board, issue: Issue) -> list[Member]:
@@ -32,7 +28,11 @@ def new_row(board: Board, position: int) -> Member | None:
     """A row for a case that no open issue tracks, unless it has recovered or is a known failure."""
     history, needed = board.history, board.nightly.close_after
     latest = next(sightings(history, position), None)
-    if latest and _is_known(board, position, failure_at(history, latest.mark, position)):
+    if (
+        latest
+        and latest.verdict is Verdict.FAILED
+        and _is_known(board, position, failure_at(history, latest.mark, position))
+    ):
         return None  # before `assess`, which would read the whole of a long failure
     standing = assess(history, position, needed, None, board.earliest_change)
     if standing is None or standing.last_bad is None:
@@ -40,7 +40,7 @@ def new_row(board: Board, position: int) -> Member | None:
     failure = failure_at(history, standing.last_bad, position)
     if _is_known(board, position, failure):
         return None
-    return Member(
+    member = Member(
         stream=board.stream,
         position=position,
         key=history.cases[position],
@@ -51,6 +51,8 @@ def new_row(board: Board, position: int) -> Member | None:
         passes=len(standing.passes),
         needed=needed,
     )
+    member.error_onset = error_onset(board, member, standing.last_bad)
+    return member
 
 
 def _is_known(board: Board, position: int, failure: Failure) -> bool:
@@ -64,7 +66,9 @@ def _update(board: Board, issue: Issue, member: Member) -> Member | None:
     assert standing, "a tracked case always has a standing"
     member.state, member.state_since = standing.state, standing.state_since
     member.passes, member.onset = len(standing.passes), standing.onset
-    if member.error_onset and member.error_onset.bad.night <= member.since:
+    if member.error_onset and board.earliest_change < member.error_onset.bad.night:
+        member.error_onset = error_onset(board, member, member.error_onset.bad)
+    elif member.error_onset and member.error_onset.bad.night <= member.since:
         member.error_onset = None
     if member.state is State.FIXED:
         event = board.event(issue, "cases passed")
@@ -80,45 +84,4 @@ def _update(board: Board, issue: Issue, member: Member) -> Member | None:
         member.state, member.note = State.EXCUSED, known.reason
         board.event(issue, "the rules now list cases as known failures")
         return None
-    return _follow_error(board, issue, member, failure, bad) if bad and is_news else None
-
-
-def _follow_error(board: Board, issue: Issue, member: Member, failure: Failure, at: Mark) -> Member | None:
-    old = member.failure
-    if not is_different(old, failure):
-        if failure.message and not old.message:
-            member.failure = failure
-        return None
-    seen_before = failure.identity in member.earlier_errors
-    same, before = _nights_with(board, member, failure)
-    if seen_before and len(same) < NIGHTS_BEFORE_MOVING_BACK:
-        return None
-    earlier_errors = sorted({*member.earlier_errors, old.identity})
-    if old.signature or failure.signature or issue.basis is Basis.ERROR:
-        member.state, member.state_since = State.MOVED, at.night
-        return replace(
-            member,
-            failure=failure,
-            error_onset=Onset(same[-1], before),
-            earlier_errors=earlier_errors,
-            state=State.FAILING,
-            state_since=None,
-            moved_from=issue.id,
-        )
-    # Two generic errors say nothing about the cause, so the case stays.
-    member.failure, member.earlier_errors = failure, earlier_errors
-    event = board.event(issue, "cases fail in another way")
-    if not seen_before:
-        event.changed.append(member)
-    return None
-
-
-def _nights_with(board: Board, member: Member, failure: Failure) -> tuple[list[Mark], Mark | None]:
-    """The latest nights in a row with this error, newest first, and the result before them."""
-    same: list[Mark] = []
-    failed = islice(sightings(board.history, member.position), member.passes, None)
-    for mark, _ in islice(failed, NIGHTS_BEFORE_MOVING_BACK + 1):
-        if failure_at(board.history, mark, member.position).identity != failure.identity:
-            return same, mark
-        same.append(mark)
-    return same, None
+    return follow_error(board, issue, member, failure, bad) if bad and is_news else None

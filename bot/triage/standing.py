@@ -84,9 +84,19 @@ def _silence(history: History, position: int, last_bad: Mark) -> tuple[State, da
     """Whether the case failed in the newest night and, if not, since when it has been skipped or absent."""
     newest = history.night(history.days[-1])
     outcome = newest.outcome(position)
+    if outcome is None and _is_still_arriving(history, last_bad):
+        return State.FAILING, None
     if outcome is None:
         ran = (night.day for night in islice(history.newest_first(), LOOKBACK) if night.outcome(position))
         return State.NOT_RUN, next(ran, last_bad.night)
     if history.verdict(outcome.status) is Verdict.SKIPPED:
         return State.SKIPPED, next((day for day in history.days if day > last_bad.night), newest.day)
     return State.FAILING, None
+
+
+def _is_still_arriving(history: History, last_bad: Mark) -> bool:
+    """The newest night has fewer uploads than the one before, in which the case failed."""
+    if history.days[-2:-1] != [last_bad.night]:
+        return False
+    before, newest = (history.night(day).runs for day in history.days[-2:])
+    return len(newest) < len(before)

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.nights import KEY_ERROR, day, night, play, result, story
+from tests.nights import KEY_ERROR, TYPE_ERROR, day, night, play, result, story
 
 
 def test_an_older_pass_that_arrives_late_closes_nothing():
@@ -65,7 +65,7 @@ def test_closing_waits_for_all_shards():
     assert play(runs, shards=2).actions == [(2, 1, "open")]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=400, deadline=None)
 @given(
     st.lists(st.text("PPFFS-", min_size=7, max_size=7), min_size=3, max_size=3),
     st.permutations(range(7)),
@@ -86,3 +86,29 @@ def test_any_order_gives_the_same_failing_cases_and_first_bad_nights(letters, or
     runs = story(message, **cases)
     failing = play([runs[at] for at in order], close_after=close_after).failing
     assert sorted(item for issue in failing.values() for item in issue.items()) == sorted(expected.items())
+
+
+def test_a_retry_that_withdraws_the_only_pass_reopens():
+    passed, skipped = (night(3, result("resnet", status), id="7", shard="a") for status in ("pass", "skip"))
+    assert play([*story(resnet="PF"), passed, skipped]).failing == {1: {"resnet": day(2)}}
+
+
+def test_an_older_attempt_does_not_replace_its_retry():
+    attempts = [
+        night(at, result("resnet", status), id="7", shard="a") for at, status in ((3, "pass"), (2, "fail"))
+    ]
+    assert play([*story(resnet="P"), *attempts]).lines == []
+
+
+def test_a_late_night_corrects_the_night_on_which_the_error_changed():
+    changed = [night(at, result("resnet", message=TYPE_ERROR)) for at in (4, 3)]
+    assert day(3) in play([*story(KEY_ERROR, resnet="PF"), *changed]).issues[2]["title"]
+
+
+def test_the_first_upload_of_a_night_does_not_mark_the_others_cases_as_not_run():
+    runs = [
+        night(at, result(name, status))
+        for at, last in enumerate(["pass", "fail", "fail"], 1)
+        for name, status in (("bert", "pass"), ("resnet", last))
+    ]
+    assert [line["action"] for line in play(runs).lines] == ["open"]

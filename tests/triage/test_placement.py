@@ -117,3 +117,37 @@ def test_the_cap_holds_across_a_nights_uploads():
     uploads = [night(2, *distinct_errors(*keys)) for keys in ("ab", "cd", "e")]
     outcome = play([GOOD, *uploads], max_new_issues=2)
     assert (len(outcome.failing), sum(map(len, outcome.failing.values()))) == (2, 5)
+
+
+def test_a_regression_of_an_inventory_case_gets_an_issue_and_owners_of_its_own():
+    outcome = play(story(KEY_ERROR, resnet="FFFPF", bert="FFFFF"), OWNERS)
+    assert outcome.failing == {1: {"bert": day(1)}, 2: {"resnet": day(5)}}
+    assert "@acme/vision" in outcome.issues[2]["body"]
+
+
+def test_an_inventory_of_one_case_goes_on_as_its_regression():
+    [issue] = play(story(resnet="FFFPF")).issues.values()
+    assert issue["title"] == f"[cpu] resnet failure in {day(5)} nightly release"
+
+
+def test_more_uploads_of_the_first_night_add_no_comment():
+    assert play([night(1, result("resnet")), night(1, result("bert"))]).actions == [(1, 1, "open")]
+
+
+def test_an_error_that_is_learned_later_still_draws_its_cases():
+    later = night(3, result("resnet", message=KEY_ERROR), result("bert", message=KEY_ERROR))
+    assert names(play([*story(resnet="PF"), later])) == [["bert", "resnet"]]
+
+
+def test_one_timeout_does_not_move_a_case_but_three_do():
+    one, two, _, four = story(KEY_ERROR, resnet="PFFF")
+    timeouts = [night(at, result("resnet", "timeout")) for at in (3, 5, 6, 7)]
+    outcome = play([one, two, timeouts[0], four, *timeouts[1:]])
+    assert outcome.actions == [(2, 1, "open"), (3, 1, "update"), (7, 1, "close"), (7, 2, "open")]
+    assert f"| timeout | `{KEY_ERROR}` |" in outcome.comments[0]
+
+
+def test_an_issue_keeps_its_first_bad_night_when_its_first_case_is_fixed():
+    issue = play(story(KEY_ERROR, resnet="PFFP", bert="PPFF")).issues[1]
+    assert day(2) in issue["title"]
+    assert f"the last good night was {day(1)}" in issue["body"]
