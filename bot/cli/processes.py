@@ -1,9 +1,10 @@
 """Start and stop the processes behind `serve`, `worker` and `demo`."""
 
+import fcntl
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,16 @@ from bot.store.database import open_database
 from bot.web.server import listen, start_web
 
 
+@contextmanager
+def _in_turn(data: Path) -> Iterator[None]:
+    """When two processes switch a new database to WAL at once, SQLite fails one instead of waiting."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # opening the database says what is wrong with the folder
+            data.mkdir(parents=True, exist_ok=True, mode=0o700)
+            fcntl.flock(stack.enter_context((data / "start-up.lock").open("a")), fcntl.LOCK_EX)
+        yield
+
+
 class Bot:
     def __init__(self, settings: Settings, rules: Path | None, data: Path) -> None:
         if settings.database_url:
@@ -25,8 +36,9 @@ class Bot:
                 "NIGHTLYBOT_DATABASE_URL: PostgreSQL is not supported yet; unset it to use SQLite"
             )
         self._rules, self._data = rules, data
-        engine = open_database(data)
-        migrate_queue(engine)
+        with _in_turn(data):
+            engine = open_database(data)
+            migrate_queue(engine)
         self.services = Services.of(settings, engine, durable_queue(engine), rules, data)
         self.settings = settings
         self.stop = threading.Event()
