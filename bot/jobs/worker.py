@@ -46,6 +46,7 @@ def _seat(path: Path) -> Iterator[bool]:
 def _work(services: Services, seat: Path, stop: threading.Event) -> None:
     queue_start_up_work(services)
     durable.launch(services.engine, seat.name, lambda repo: run_due_jobs(services, repo, stop.is_set))
+    logger.info("%s is ready", seat.name)
     try:
         while not stop.is_set():
             try:
