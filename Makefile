@@ -1,0 +1,33 @@
+# ARGS goes to the command: `make demo ARGS=--exit`, `make test ARGS=tests/triage`.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint
+# Two pips must not write to one environment at once.
+.NOTPARALLEL:
+
+demo: .venv/has-bot
+	$(BIN)/nightlybot demo $(ARGS)
+
+# A file's tests stay in one process, because they share servers that are slow to start.
+test: .venv/has-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: name one, as in `make PYTHON=python3.12 demo`")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-bot: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[$*]'
+	@touch $@ .venv/has-bot
