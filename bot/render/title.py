@@ -47,9 +47,12 @@ def _subject(issue: Issue, members: list[Member], prefix: str) -> str:
     statuses = {member.failure.status for member in members}
     status = statuses.pop() if len(statuses) == 1 else ""
     scenario = shared.get("scenario", "")
-    if status.lower() in ("fail", "failed", "failure", "error", "x", f"fail_{scenario}"):
+    if status.lower() == "fail_accuracy":
+        status, scenario = "", "accuracy"
+    elif status.lower() in ("fail", "failed", "failure", "error", "x"):
         status = ""
-    return " ".join(filter(None, [_models(members), config, status, scenario, "failure"]))
+    how = [scenario, status] if "fail" in status.lower() else [status, scenario, "failure"]
+    return " ".join(filter(None, [_models(members), config, *how]))
 
 
 def _models(members: list[Member]) -> str:
