@@ -34,6 +34,15 @@ class Result(Struct, kw_only=True, omit_defaults=True, gc=False):
         return CaseKey(self.suite, self.name, tuple(sorted((run_config | self.config).items())))
 
 
+class Death(Struct, kw_only=True, omit_defaults=True):
+    """A process that died before it said which case it was running. Triage works that out from history."""
+
+    suite: str = ""
+    config: dict[str, str] = {}
+    message: str = ""
+    log: str = ""
+
+
 class Version(Struct, frozen=True):
     name: str
     branch: str = ""
@@ -57,6 +66,7 @@ class Run(Struct, kw_only=True, omit_defaults=True):
     context: dict[str, str] = {}
     versions: list[Version] = []
     environment: dict[str, str] = {}
+    deaths: list[Death] = []
     results: list[Result]
 
 
