@@ -1,5 +1,6 @@
 """From files and folders to runs."""
 
+import dataclasses
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
@@ -48,7 +49,7 @@ def read_sources(sources: Iterable[Source], origin: str, options: RunOptions, wa
             unread.append(f"{source.label}: {error.strerror if isinstance(error, OSError) else error}")
             continue
         if part is not None:
-            parts.append((source.label, part))
+            parts.append((source.label, _configured(part, source.named, options)))
         elif source.path.suffix.lower() in _DATA_SUFFIXES:
             unread.append(f"{source.label}: {_UNKNOWN if source.head.strip() else 'is empty'}")
         else:
@@ -71,7 +72,7 @@ def read_nights(paths: Sequence[Path], options: RunOptions, warn: Warn) -> Itera
     """
     _check_options(options)
     first = night_of(options.date) if options.date else None
-    undated = RunOptions(**(options.given() | {"date": ""}), config=options.config)
+    undated = dataclasses.replace(options, date="")
     # A folder that all the nights share cannot tell them apart.
     siblings = len(paths) > 1 and len({full_path(path).parent for path in paths}) == 1
     nights = [(date_in(full_path(path).name) if siblings else date_of(path), path) for path in paths]
@@ -102,7 +103,7 @@ def _runs_at(path: Path, options: RunOptions, warn: Warn) -> Iterator[Run]:
         except UserError as error:
             raise UserError(f"{label}: {error}") from None
         empty = False
-        yield merge([(label, part)], options, warn)
+        yield merge([(label, _configured(part, path.as_posix(), options))], options, warn)
     if empty:
         raise UserError(f"{path}: holds no runs")
 
@@ -131,6 +132,13 @@ def _read_file(source: Source, warn: Warn) -> Part | None:
             warn(f"{source.label}: {warning}")
         if len(warnings) > _SHOWN:
             warn(f"{source.label}: and {len(warnings) - _SHOWN:,} more warnings")
+
+
+def _configured(part: Part, path: str, options: RunOptions) -> Part:
+    config = options.config_for(path)
+    return (
+        dataclasses.replace(part, run=replace(part.run, config=part.run.config | config)) if config else part
+    )
 
 
 def _check_options(options: RunOptions) -> None:

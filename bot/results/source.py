@@ -36,6 +36,11 @@ class Source:
         path = PurePosixPath(name)
         return cls(name, path, partial(io.BytesIO, content), path.parts[:-1])
 
+    @property
+    def named(self) -> str:
+        """The path as the user or the archive gave it, with forward slashes."""
+        return PurePath(self.label).as_posix()
+
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format, so that a huge log is never loaded."""
