@@ -1,6 +1,9 @@
 """The whole bot in one process: real routes, database and GitHub client, with the test turning the clock."""
 
+import hmac
+import json
 import time
+import uuid
 
 from bot.jobs.queue import Queue
 from bot.jobs.running import queue_start_up_work, run_due_jobs
@@ -48,6 +51,19 @@ class LiveBot:
             response = self.upload(run)
             assert response.status_code in (200, 202), response.json
             self.work()
+
+    def deliver(self, event, payload, guid=None):
+        """Send a signed delivery, and do the work that it brings."""
+        body = json.dumps({"repository": {"full_name": REPO, "default_branch": "main"}} | payload).encode()
+        headers = {
+            "X-GitHub-Event": event,
+            "X-GitHub-Delivery": guid or str(uuid.uuid4()),
+            "X-Hub-Signature-256": "sha256=" + hmac.new(b"hook-secret", body, "sha256").hexdigest(),
+        }
+        response = self.client.post("/webhooks/github", data=body, headers=headers)
+        assert response.status_code in (200, 202), response.json
+        self.work()
+        return response
 
     def work(self, rounds=6):
         """Run what is due, and let a minute pass between retries. Returns the status."""

@@ -7,6 +7,7 @@ from sqlalchemy.exc import OperationalError
 
 from bot.errors import UserError
 from bot.github.errors import Refused, Unavailable
+from bot.jobs.deliveries import handle_delivery
 from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
@@ -22,6 +23,7 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.TRIAGE: triage_run,
     Kind.SHARD_TIMEOUT: triage_run,
     Kind.PROMOTE: promote_previews,
+    Kind.DELIVERY: handle_delivery,
     Kind.SYNC: sync_issue,
     Kind.COMMIT_LOG: complete_commit_log,
 }

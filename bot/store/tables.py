@@ -118,6 +118,27 @@ commit_ranges = Table(
     Column("record", Text, nullable=False),
 )
 
+log_links = Table(
+    "log_links",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("run_id", Integer, ForeignKey("runs.id"), nullable=False),
+    Column("key", Text, nullable=False),
+    UniqueConstraint("run_id", "key", name="log_links_place"),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guid", Text, nullable=False),
+    Column("repo", Text, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("received_at", Double, nullable=False),
+    Column("body", LargeBinary),
+    UniqueConstraint("guid", name="deliveries_guid"),
+)
+
 jobs = Table(
     "jobs",
     metadata,

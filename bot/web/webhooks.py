@@ -1,17 +1,18 @@
 """The two webhooks. They authenticate, validate, store and answer; they never call GitHub."""
 
-from datetime import UTC, datetime
+import hashlib
+from urllib.parse import parse_qs
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from bot.jobs.deliveries import accept_delivery
 from bot.jobs.intake import accept_run
 from bot.jobs.services import Services
-from bot.results.decode import decode_run, gunzip
 from bot.web.access import require_signature, require_uploader
+from bot.web.uploads import run_from_request
 
 MAX_DELIVERY_BYTES = 25 * 2**20  # GitHub sends nothing larger
-_GZIP = b"\x1f\x8b"
 
 
 def webhooks(services: Services) -> Blueprint:
@@ -20,18 +21,19 @@ def webhooks(services: Services) -> Blueprint:
     @routes.post("/nightly")
     def nightly() -> ResponseReturnValue:
         require_uploader(services.settings)
-        payload = request.get_data(cache=False)
-        if payload.startswith(_GZIP):
-            payload = gunzip(payload)
-        run_id, is_new = accept_run(
-            services, decode_run(payload, datetime.fromtimestamp(services.now(), UTC).date())
-        )
+        run_id, is_new = accept_run(services, run_from_request(services))
         return {"run": run_id}, 202 if is_new else 200
 
     @routes.post("/github")
     def github() -> ResponseReturnValue:
         request.max_content_length = MAX_DELIVERY_BYTES
-        require_signature(services.settings, request.get_data())
-        return {"ignored": "the bot needs no event of this kind"}, 200
+        body = request.get_data()
+        require_signature(services.settings, body)
+        if body.startswith(b"payload="):
+            body = parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode()
+        guid = request.headers.get("X-GitHub-Delivery", "")[:100] or hashlib.sha256(body).hexdigest()
+        if accept_delivery(services, guid, request.headers.get("X-GitHub-Event", ""), body):
+            return {"delivery": guid}, 202
+        return {"ignored": "nothing in the rules calls for this event"}, 200
 
     return routes

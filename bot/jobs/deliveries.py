@@ -1,0 +1,57 @@
+"""GitHub's webhook deliveries: which are kept, and what handles each."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.errors import UserError
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.store.deliveries import add_delivery, get_delivery, mark_handled
+from bot.store.jobs import Job
+
+Payload = dict[str, Any]
+
+
+class Handling(NamedTuple):
+    wanted: Callable[[Services, Payload], bool]  # asked during the request, so it must be quick
+    handle: Callable[[Services, Payload], None]  # may run twice; events come late and in any order
+
+
+EVENTS: dict[str, Handling] = {}
+
+
+class _Repository(msgspec.Struct):
+    full_name: str
+
+
+class _Envelope(msgspec.Struct):
+    repository: _Repository | None = None
+
+
+def accept_delivery(services: Services, guid: str, event: str, body: bytes) -> bool:
+    """Whether it is of use. A redelivery does nothing, unless the first one's job failed."""
+    if event not in EVENTS or services.settings.preview:
+        return False
+    try:
+        repository = msgspec.json.decode(body, type=_Envelope).repository
+        listed = repository is not None and services.rules.current().lists(repository.full_name)
+        if not (repository and listed and EVENTS[event].wanted(services, msgspec.json.decode(body))):
+            return False
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UserError(f"payload: {error}") from None
+    repo = repository.full_name.lower()
+    with services.engine.begin() as connection:
+        if (waiting := add_delivery(connection, guid, repo, event, body, services.now())) is not None:
+            services.queue.add(connection, repo, Kind.DELIVERY, waiting)
+    return True
+
+
+def handle_delivery(services: Services, job: Job) -> None:
+    with services.engine.connect() as connection:
+        event, body = get_delivery(connection, job.subject)
+    if body:
+        EVENTS[event].handle(services, msgspec.json.decode(body))
+        with services.engine.begin() as connection:
+            mark_handled(connection, job.subject)
