@@ -4,12 +4,15 @@ import re
 from datetime import timedelta
 from typing import Annotated, Any
 
+import re2
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
+from bot.results.checks import MAX_WORD
 from bot.rules.duration import parse_duration
 from bot.rules.globs import MAX_WILDCARD_GLOB, literal
 
 MAX_LABEL = 50  # GitHub's limit
+MAX_PATTERN = 1000
 MAX_PREFIX = 100  # leaves most of a 256-character title for the cause
 
 _ACCOUNT = "[A-Za-z0-9][A-Za-z0-9_-]{0,38}"
@@ -55,6 +58,24 @@ def _glob(text: str) -> str:
     return text
 
 
+def _pattern(text: str) -> str:
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        pattern = re2.compile(text.encode(), options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        hint = "; RE2 has no look-around or back-references" if re.search(r"\(\?<?[=!]|\\[1-9]", text) else ""
+        raise ValueError(f"{text!r} is not an RE2 pattern: {cause}{hint}") from None
+    if pattern.search(b""):
+        raise ValueError(f"{text!r} matches even an empty line, so it cannot point to a cause")
+    return text
+
+
+def _relative(glob: str) -> str:
+    return re.sub(r"^(\./)+", "", glob)
+
+
 def _some(globs: list[str]) -> list[str]:
     if not globs:
         raise ValueError("an empty list matches nothing; leave the key out to match everything")
@@ -93,6 +114,15 @@ Labels = Annotated[
     list[Annotated[Word, AfterValidator(lambda text: _line(text, MAX_LABEL))]],
     BeforeValidator(_listed),
     _one_or_many(_SCALAR | {"maxLength": MAX_LABEL}),
+]
+Dimension = Annotated[Word, AfterValidator(lambda text: _line(text, MAX_WORD)), WithJsonSchema(_SCALAR)]
+PathGlob = Annotated[Word, AfterValidator(_glob), AfterValidator(_relative)]
+PathGlobs = Annotated[list[PathGlob], BeforeValidator(_listed), _one_or_many({"type": "string"})]
+Patterns = Annotated[
+    # A block scalar ends in a line break, which no line holds.
+    list[Annotated[str, AfterValidator(lambda text: _pattern(_line(text.rstrip("\n"), MAX_PATTERN)))]],
+    BeforeValidator(_listed),
+    _one_or_many(_SCALAR),
 ]
 Match = dict[
     str,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import re2
 
@@ -55,3 +56,16 @@ class Globs:
         # RE2 would raise on the lone surrogates that undecodable output leaves in a string.
         data = text.encode(errors="replace")
         return any(pattern.fullmatch(data) for pattern in self._patterns)
+
+
+def matches_path(glob: str, path: str) -> bool:
+    """Whether the glob covers the path or its end, from a folder on: where a job checks out must not matter."""
+    return _path_globs(glob).matches(path.replace("\\", "/"))
+
+
+@lru_cache(maxsize=1024)
+def _path_globs(glob: str) -> Globs:
+    # `*` crosses folders already, and people expect `**/` to stand for no folder too.
+    glob = glob.replace("/**/", "/*").removeprefix("**/")
+    glob += "*" if glob.endswith("/") else ""
+    return Globs([glob, f"*/{glob}"])

@@ -5,7 +5,21 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from bot.rules.fields import Duration, Handles, Labels, Match, Prefix, Repo, Url, Word, Words
+from bot.rules.fields import (
+    Dimension,
+    Duration,
+    Handles,
+    Labels,
+    Match,
+    PathGlob,
+    Patterns,
+    Prefix,
+    Repo,
+    Url,
+    Word,
+    Words,
+)
+from bot.rules.globs import matches_path
 
 DEFAULT_BRANCH = "main"
 
@@ -26,6 +40,13 @@ class Rerun(Section):
         if sum(map(bool, (self.workflow, self.runner, self.url))) != 1:
             raise ValueError("needs exactly one of workflow, runner and url")
         return self
+
+
+class Files(Section):
+    """Config for the results in some files, where neither their names nor their content give it."""
+
+    path: PathGlob
+    config: dict[Dimension, Dimension]
 
 
 class Nightly(Section):
@@ -49,8 +70,17 @@ class Nightly(Section):
         default_factory=lambda: timedelta(days=21),
         description="A failure this soon after a close reopens the issue. Default 21d.",
     )
+    files: list[Files] = Field(default=[], description="Config by the path of a result file.")
+    workflow: Word | None = Field(
+        default=None, description="File name or name of the Actions workflow whose artifacts are the results."
+    )
     rerun: Rerun | None = None
     bisect: Literal["manual", "auto"] = "manual"
+
+    def config_for(self, path: str) -> dict[str, str]:
+        """Of all entries that match the path; a later one wins."""
+        matching = (entry for entry in self.files if matches_path(entry.path, path))
+        return {key: value for entry in matching for key, value in entry.config.items()}
 
 
 class Owner(Section):
@@ -104,4 +134,5 @@ class Document(Section):
     owners: list[Owner] = []
     known_failures: list[KnownFailure] = []
     statuses: Statuses = Field(default_factory=Statuses)
+    log_patterns: Patterns = Field(default=[], description="RE2 patterns for a log's line that is the cause.")
     pull_requests: dict[Repo, PullRequests] = {}

@@ -1,6 +1,7 @@
 """The questions that the rest of the bot asks of the rules."""
 
 from bot.results.status import Verdict, verdict_of
+from bot.rules.fields import Match
 from bot.rules.match import Facts, MatchIndex
 from bot.rules.model import DEFAULT_BRANCH, Document, KnownFailure, Nightly, Owner
 from bot.rules.problems import Place
@@ -15,6 +16,7 @@ class Rules:
         self.nightlies: dict[str, Nightly] = document.nightlies
         self.owners = document.owners
         self.known_failures = document.known_failures
+        self.log_patterns: list[str] = document.log_patterns
         self.pull_requests = document.pull_requests
         self._tree = tree
         self._repos = {nightly.repo.lower() for nightly in self.nightlies.values()}
@@ -24,6 +26,9 @@ class Rules:
         }
         self._owner_index = MatchIndex([owner.match for owner in self.owners])
         self._known_index = MatchIndex([known.match for known in self.known_failures])
+        # An entry that names only an error is about no case in particular.
+        self._linked = [known for known in self.known_failures if known.issue and _names_cases(known)]
+        self._linked_index = MatchIndex([_whatever_happened(known) for known in self._linked])
 
     def lists(self, repo: str) -> bool:
         """Whether the bot may write there. Being a component is not enough."""
@@ -61,6 +66,11 @@ class Rules:
         position = next(self._known_index.find(self._on_branch(facts)), None)
         return None if position is None else self.known_failures[position]
 
+    def known_issue(self, facts: Facts) -> str:
+        """The link of a known failure of this case, whatever its status and message; else empty."""
+        position = next(self._linked_index.find(self._on_branch(facts)), None)
+        return "" if position is None else self._linked[position].issue
+
     def place(self, *steps: str | int) -> Place | None:
         """Where a value such as ("owners", 2, "cc") was written, if it was."""
         trail = self._tree.trail(steps) if self._tree else []
@@ -68,3 +78,11 @@ class Rules:
 
     def _on_branch(self, facts: Facts) -> Facts:
         return facts if facts.branch else facts._replace(branch=self.default_branch(facts.nightly))
+
+
+def _whatever_happened(known: KnownFailure) -> Match:
+    return {field: globs for field, globs in known.match.items() if field not in ("status", "message")}
+
+
+def _names_cases(known: KnownFailure) -> bool:
+    return bool(_whatever_happened(known).keys() - {"repo", "nightly", "branch"})
