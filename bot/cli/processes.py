@@ -70,7 +70,8 @@ class Bot:
             crashed = web.returncode
             web.terminate()
             web.wait()
-        if crashed:
+        # Ctrl-C reaches the child too, which has no handler for it while it is starting.
+        if crashed and -crashed not in (signal.SIGINT, signal.SIGTERM):
             raise UserError(f"the web server stopped with status {crashed}; its messages are above")
 
     def announce(self, url: str) -> None:

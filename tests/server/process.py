@@ -64,6 +64,11 @@ class Process:
         self._child.send_signal(number)
         return self.wait()
 
+    def stop_all(self):
+        """SIGTERM to the whole group, as a service manager sends it."""
+        os.killpg(self._child.pid, signal.SIGTERM)
+        return self.wait()
+
     def kill(self):
         """`kill -9` of this process alone: its children have to notice by themselves."""
         return self.stop(signal.SIGKILL)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.nights import REPO
+from tests.server.process import wait_for
 from tests.server.stories import nights, outline
 
 
@@ -41,3 +42,9 @@ def test_an_accepted_run_survives_a_kill(hub, server):
     server.start().settle()
     assert outline(hub, REPO) == [("open", 0)]
     assert server.upload(bad).status_code == 200
+
+
+def test_a_stop_while_the_web_server_is_starting_is_no_error(server):
+    process = server.spawn("serve", "--port", "0")
+    wait_for(lambda: "listening on" in process.output, "the start-up message")
+    assert process.stop_all() == 0
