@@ -9,9 +9,11 @@ from bot.render.comment import event_comment
 from bot.render.context import Context
 from bot.render.suspects import spans_of
 from bot.render.title import issue_title
+from bot.results.model import CaseKey
 from bot.rules.ruleset import Rules
 from bot.settings import Settings
 from bot.store.issues import Destination, StoredIssues, repos_with_issues
+from bot.store.log_links import LogPlace, log_token
 from bot.store.publications import find_events, get_publication
 from bot.store.ranges import known_ranges
 from bot.triage.issue import Issue
@@ -55,7 +57,11 @@ class Views:
         def reference(issue_id: int) -> str:
             return self._reference(issue.stream.repo, issue_id, seen_from=issue.id)
 
-        context = Context(self._rules, self._settings.github_web_url, reference)
+        def log_url(run: int, key: CaseKey) -> str:
+            base = self._settings.public_url
+            return base and f"{base}/logs/{log_token(self._engine, LogPlace(run, key))}"
+
+        context = Context(self._rules, self._settings.github_web_url, reference, log_url)
         with self._engine.connect() as connection:
             return replace(context, ranges=known_ranges(connection, spans_of(context, issue)))
 

@@ -1,6 +1,7 @@
 """The region of an issue's body that the bot owns."""
 
 from collections import Counter
+from urllib.parse import quote
 
 from bot.render import escape
 from bot.render.cases import case_table, shared_line
@@ -11,7 +12,8 @@ from bot.render.versions import components, environment, run_commit, sw_info
 from bot.render.words import count, listed, mentions, night_link, nightly_name
 from bot.rules.repro import repro_command
 from bot.triage.evidence import leading_member
-from bot.triage.issue import Basis, Issue, Member, State
+from bot.triage.issue import Basis, Evidence, Issue, Member, State
+from bot.triage.night import RunInfo
 
 _TALLY = {
     State.FAILING: "failing",
@@ -37,8 +39,11 @@ def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
         "follows": listed([context.reference(earlier) for earlier in issue.follows]),
         "came_from": listed([context.reference(old) for old in _origins(issue)]),
         "shared": shared_line(issue.members),
-        "lead": escape.code(lead.key.name),
-        "shown": escape.code(evidence.key.name) if evidence else "",
+        "bad_source": _source(context, evidence, evidence.bad) if evidence and evidence.bad_output else "",
+        "good_source": _source(context, evidence, evidence.good) if evidence and evidence.good_output else "",
+        "known": listed(
+            sorted({_known_issue(row.known_issue) for row in issue.members if row.known_issue}), 8
+        ),
         "sw_info": sw_info(context, parts),
         "cc": mentions(issue.cc),
         "closes_after": count(nightly.close_after, "night") if nightly.auto_close else "",
@@ -61,6 +66,16 @@ def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
         )
 
     return fit(render, room)
+
+
+def _source(context: Context, evidence: Evidence, run: RunInfo | None) -> str:
+    url = context.log_url(run.number, evidence.key) if run else ""
+    return escape.code(evidence.key.name) + (f" ({escape.link('full log', url)})" if url else "")
+
+
+def _known_issue(url: str) -> str:
+    """Maintainers wrote this link in their rules, so unlike text from results it may refer to an issue."""
+    return f"<{quote(url, safe=':/#?=&%')}>"
 
 
 def _origins(issue: Issue) -> list[int]:
@@ -103,7 +118,7 @@ def _repro(context: Context, issue: Issue, members: list[Member]) -> dict[str, o
     missing: set[str] = set()
     members = list({member.case: member for member in members}.values())
     for member in members:
-        if template := context.nightly(member.stream).repro:
+        if template := context.nightly(member.stream).repro or _default_repro(member.key.name):
             repro = repro_command(template, member.facts, commit)
             missing.update(repro.missing)
             if repro.runnable and len(repro.command) <= 1000:
@@ -115,3 +130,8 @@ def _repro(context: Context, issue: Issue, members: list[Member]) -> dict[str, o
         "repros_left_out": max(0, len(issue.unrecovered) - len(members)),
         "repro_missing": listed([escape.code(name) for name in sorted(missing)], 6),
     }
+
+
+def _default_repro(name: str) -> str:
+    is_node_id = name.partition("::")[0].endswith(".py") and not name.startswith(("-", "@"))
+    return "pytest {name}" if is_node_id else ""

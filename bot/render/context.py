@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.results.commits import CommitRange
+from bot.results.model import CaseKey
 from bot.rules.model import Nightly
 from bot.rules.ruleset import Rules
 from bot.triage.night import Stream
@@ -23,6 +24,7 @@ class Context:
     rules: Rules
     web_url: str = "https://github.com"
     reference: Callable[[int], str] = "#{}".format  # from our id of an issue to its name on GitHub
+    log_url: Callable[[int, CaseKey], str] = lambda run, key: ""
     ranges: Mapping[Span, CommitRange] = field(default_factory=dict)
 
     def nightly(self, stream: Stream) -> Nightly:

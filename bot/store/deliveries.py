@@ -11,9 +11,10 @@ def add_delivery(
 ) -> int | None:
     """Its id, or None if it has been handled before."""
     insert_if_new(connection, deliveries, guid=guid, repo=repo, event=event, body=body, received_at=now)
-    return connection.scalar(
+    waiting: int | None = connection.scalar(
         select(deliveries.c.id).filter_by(guid=guid).where(deliveries.c.body.is_not(None))
     )
+    return waiting
 
 
 def get_delivery(connection: Connection, delivery_id: int) -> tuple[str, bytes | None]:

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from msgspec import json, msgpack
 
-from bot.results.model import Run
+from bot.results.model import Result, Run
 from bot.triage.night import Measure, Metrics, Night, Outcome, RunInfo
 
 Number = TypeVar("Number", int, float)
 
-_STATUSES = msgpack.Decoder(tuple[list[RunInfo], list[Outcome], bytes])
+_STATUSES = msgpack.Decoder(tuple[list[RunInfo], list[Outcome], bytes, dict[int, list[Result]]])
 _METRICS = msgpack.Decoder(list[tuple[Measure, bytes]])
 _FAST = 1
 
@@ -31,12 +31,14 @@ def unpack_run(content: bytes) -> Run:
 
 
 def pack_night(night: Night) -> bytes:
-    return zlib.compress(msgpack.encode((night.runs, night.outcomes, _little(night.codes).tobytes())), _FAST)
+    return zlib.compress(
+        msgpack.encode((night.runs, night.outcomes, _little(night.codes).tobytes(), night.inferred)), _FAST
+    )
 
 
 def unpack_night(day: date, content: bytes) -> Night:
-    runs, outcomes, codes = _STATUSES.decode(zlib.decompress(content))
-    return Night(day, runs, outcomes, _little(array("I", codes)))
+    runs, outcomes, codes, inferred = _STATUSES.decode(zlib.decompress(content))
+    return Night(day, runs, outcomes, _little(array("I", codes)), inferred)
 
 
 def pack_metrics(metrics: Metrics) -> bytes:

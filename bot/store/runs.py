@@ -68,6 +68,12 @@ def find_run(connection: Connection, run_id: int) -> RunRow | None:
     return RunRow(run_id, Stream(row.repo, row.nightly, row.branch), row.night, row.triaged) if row else None
 
 
+def load_run(connection: Connection, run_id: int) -> Run:
+    return packing.unpack_run(
+        connection.execute(select(payloads.c.content).filter_by(run_id=run_id)).scalar_one()
+    )
+
+
 def untriaged_of_night(connection: Connection, run: RunRow) -> list[int]:
     night = {"stream_id": stream_id(connection, run.stream), "night": run.night, "triaged": False}
     return list(connection.scalars(select(runs.c.id).filter_by(**night).order_by(runs.c.id)))
@@ -100,8 +106,7 @@ class StoredHistory:
 
     def run(self, number: int) -> Run:
         with self._engine.connect() as connection:
-            content = connection.execute(select(payloads.c.content).filter_by(run_id=number)).scalar_one()
-        return packing.unpack_run(content)
+            return load_run(connection, number)
 
     def save(self, connection: Connection) -> None:
         fresh = enumerate(self.history.cases[self._stored_cases :], self._stored_cases)

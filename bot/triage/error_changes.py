@@ -64,7 +64,7 @@ def _nights_with(board: Board, member: Member, failure: Failure, at: Mark) -> tu
         if mark.night < member.since:
             break
         if verdict is Verdict.FAILED:
-            if is_different(failure_at(board.history, mark, member.position), failure):
+            if is_different(failure_at(board, mark, member.position), failure):
                 return same, mark
             same.append(mark)
     return same, None

@@ -37,8 +37,10 @@ def refresh_evidence(board: Board, issue: Issue) -> None:
         key=member.key,
         bad=bad_run,
         good=good_run,
-        bad_output=trimmed(history.result(bad.run, member.key).log),
-        good_output=trimmed(history.result(good_run.number, member.key).log) if good_run else "",
+        bad_output=trimmed(history.result(bad.night, bad.run, member.key).log),
+        good_output=trimmed(history.result(good_run.night, good_run.number, member.key).log)
+        if good_run
+        else "",
         error_changed=member.error_onset is not None,
     )
 

@@ -1,8 +1,9 @@
 """Turn a failed result into what an issue keeps of it."""
 
+from bot.logs.explain import explain_text
 from bot.logs.redact import redact
 from bot.logs.signature import describe
-from bot.triage.history import History
+from bot.triage.board import Board
 from bot.triage.issue import Failure, Mark
 
 KEPT_CHARACTERS = 6000
@@ -17,10 +18,12 @@ def trimmed(text: str) -> str:
     return f"{head}\n[{len(text) - KEPT_CHARACTERS:,} characters left out]\n{tail}"
 
 
-def failure_at(history: History, mark: Mark, position: int) -> Failure:
-    key = history.cases[position]
-    result = history.result(mark.run, key)
+def failure_at(board: Board, mark: Mark, position: int) -> Failure:
+    key = board.history.cases[position]
+    result = board.history.result(mark.night, mark.run, key)
     message = trimmed(result.message)
+    if result.log and not message.strip() and (finding := explain_text(result.log, board.rules.log_patterns)):
+        message = finding.text
     error = describe(message, key.name)
     return Failure(result.status, message, error.headline, error.signature)
 

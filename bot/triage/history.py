@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from bot.results.model import CaseKey, Result, Run
 from bot.results.status import RANK, Verdict
+from bot.triage.inference import infer_results
 from bot.triage.night import Judge, Metrics, Night, RunInfo, Stream, add_metrics
 
 RETRY_WINDOW = timedelta(days=31)  # GitHub Actions lets a job be run again for 30 days
@@ -58,12 +61,12 @@ class History:
     def run_info(self, day: date, number: int) -> RunInfo | None:
         return next((info for info in self.night(day).runs if info.number == number), None)
 
-    def result(self, number: int, key: CaseKey) -> Result:
+    def result(self, day: date, number: int, key: CaseKey) -> Result:
         """The result, with its message and log, that gave this case its outcome in that run."""
         run = self._run(number)
         if number not in self._by_name:
             index = self._by_name[number] = {}
-            for result in run.results:
+            for result in [*run.results, *self.night(day).inferred.get(number, ())]:
                 index.setdefault(result.name, []).append(result)
         # Keys cost more than names, so only the names that are asked for get them.
         for result in self._by_name[number].pop(key.name, ()):
@@ -131,9 +134,28 @@ class History:
             self.changed_nights[day] = (self.night(day), self._records.metrics(day))
         night, metrics = self.changed_nights[day]
         run = self._run(info.number)
-        positions = [self._intern(result.key(run.config)) for result in run.results]
+        keys = [result.key(run.config) for result in run.results]
+        expected = self._expected(day, keys) if run.deaths else []
+        if inferred := infer_results(run, keys, self._positions, expected):
+            night.inferred[info.number] = inferred
+            run = replace(run, results=run.results + inferred)
+            keys += (result.key(run.config) for result in inferred)
+        positions = list(map(self._intern, keys))
         night.add(info, run, positions, self.verdict)
         add_metrics(metrics, run, positions)
+
+    def _expected(self, day: date, keys: list[CaseKey]) -> list[CaseKey]:
+        """What the job that ran these cases ran last time, less what other uploads have brought tonight."""
+        positions = [self._positions[key] for key in keys if key in self._positions]
+        earlier = (
+            self.night(other) for other in reversed(self.days) if timedelta(0) < day - other <= RETRY_WINDOW
+        )
+        for night in earlier:
+            jobs = {outcome.run for outcome in map(night.outcome, positions) if outcome}
+            if jobs or not keys:
+                ran = night.positions(lambda outcome: outcome.run in jobs or not keys)  # noqa: B023
+                return [self.cases[position] for position in ran if not self.night(day).outcome(position)]
+        return []
 
     def _intern(self, key: CaseKey) -> int:
         position = self._positions.setdefault(key, len(self.cases))

@@ -79,6 +79,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     moved_from: int | None = None
     moved_to: int | None = None
     note: str = ""
+    known_issue: str = ""  # where the rules say that this case is tracked
 
     @property
     def case(self) -> tuple[Stream, int]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.results.model import Run, Version, night_of
+from bot.results.model import Result, Run, Version, night_of
 from bot.results.status import RANK, Verdict
 from bot.rules.ruleset import Rules
 
@@ -82,6 +82,7 @@ class Night:
     outcomes: list[Outcome] = field(default_factory=list)
     # Per case: 0 for no result, otherwise 1 + an index into `outcomes`.
     codes: "array[int]" = field(default_factory=lambda: array("I"))
+    inferred: dict[int, list[Result]] = field(default_factory=dict)  # by run; found in no upload
 
     def outcome(self, position: int) -> Outcome | None:
         code = self.codes[position] if position < len(self.codes) else 0

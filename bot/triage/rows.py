@@ -31,13 +31,13 @@ def new_row(board: Board, position: int) -> Member | None:
     if (
         latest
         and latest.verdict is Verdict.FAILED
-        and _is_known(board, position, failure_at(history, latest.mark, position))
+        and _is_known(board, position, failure_at(board, latest.mark, position))
     ):
         return None  # before `assess`, which would read the whole of a long failure
     standing = assess(history, position, needed, None, board.earliest_change)
     if standing is None or standing.last_bad is None:
         return None
-    failure = failure_at(history, standing.last_bad, position)
+    failure = failure_at(board, standing.last_bad, position)
     if _is_known(board, position, failure):
         return None
     member = Member(
@@ -51,6 +51,7 @@ def new_row(board: Board, position: int) -> Member | None:
         passes=len(standing.passes),
         needed=needed,
     )
+    member.known_issue = board.rules.known_issue(member.facts)
     member.error_onset = error_onset(board, member, standing.last_bad)
     return member
 
@@ -79,9 +80,9 @@ def _update(board: Board, issue: Issue, member: Member) -> Member | None:
         return None
     bad = standing.last_bad
     is_news = bad is not None and bad.night == board.run.night
-    failure = failure_at(board.history, bad, member.position) if bad and is_news else member.failure
+    failure = failure_at(board, bad, member.position) if bad and is_news else member.failure
     if known := board.rules.known_failure(facts_of(member.stream, member.key, failure)):
-        member.state, member.note = State.EXCUSED, known.reason
+        member.state, member.note, member.known_issue = State.EXCUSED, known.reason, known.issue
         board.event(issue, "the rules now list cases as known failures")
         return None
     return follow_error(board, issue, member, failure, bad) if bad and is_news else None

@@ -14,6 +14,7 @@ from bot.jobs.services import Services
 from bot.results.decode import MAX_RUN_BYTES
 from bot.results.errors import MalformedRun, RunTooLarge
 from bot.web.api import api
+from bot.web.logs import logs
 from bot.web.pages import pages
 from bot.web.webhooks import webhooks
 
@@ -39,7 +40,7 @@ def create_app(services: Services) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=services.settings.public_url.startswith("https://"),
     )
-    for routes in (webhooks, api, pages):
+    for routes in (webhooks, api, logs, pages):
         app.register_blueprint(routes(services))
     app.register_error_handler(UserError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)

@@ -1,0 +1,33 @@
+"""A case's whole output, for whoever holds the link."""
+
+from flask import Blueprint, Response, abort
+
+from bot.jobs.services import Services
+from bot.logs.clean import clean
+from bot.logs.redact import redact
+from bot.results.model import CaseKey, Run
+from bot.store.log_links import find_log
+from bot.store.runs import load_run
+
+
+def logs(services: Services) -> Blueprint:
+    routes = Blueprint("logs", __name__)
+
+    @routes.get("/logs/<token>")
+    def log(token: str) -> Response:
+        with services.engine.connect() as connection:
+            place = find_log(connection, token) or abort(404, "there is no such log")
+            run = load_run(connection, place.run)
+        headers = {"X-Robots-Tag": "noindex", "Cache-Control": "private"}
+        return Response(redact(clean(_output(run, place.key))), mimetype="text/plain", headers=headers)
+
+    return routes
+
+
+def _output(run: Run, key: CaseKey) -> str:
+    found = [
+        result.log for result in run.results if result.name == key.name and result.key(run.config) == key
+    ]
+    # A case that was inferred to be killed has no result of its own.
+    found = found or [death.log for death in run.deaths if death.config.items() <= dict(key.config).items()]
+    return "\n".join(found)
