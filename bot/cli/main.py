@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from bot.cli.demo import demo
+from bot.cli.explain import explain
 from bot.cli.issues import issues
 from bot.cli.read import read
 from bot.cli.replay import replay
@@ -22,7 +23,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands=[demo, issues, read, replay, rules, serve, submit, worker])
+@click.group(cls=_Commands, commands=[demo, explain, issues, read, replay, rules, serve, submit, worker])
 @click.version_option(package_name="nightlybot")
 def main() -> None:
     """Nightly results in, GitHub issues out, closed when a later nightly passes."""

@@ -1,0 +1,46 @@
+"""nightlybot explain"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.rules_option import rules_option
+from bot.logs.clean import clean
+
+if TYPE_CHECKING:
+    from bot.logs.explain import Finding
+
+
+@click.command()
+@click.argument("logs", metavar="LOG...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each log.")
+@rules_option
+def explain(logs: tuple[str, ...], as_json: bool, rules_folder: Path | None) -> None:
+    """Print the line that caused the failure. A LOG of - is standard input."""
+    from bot.logs.explain import explain_stream
+    from bot.rules.load import load_rules
+
+    patterns = load_rules(rules_folder).log_patterns
+    unread = False
+    for log in logs:
+        try:
+            with click.open_file(log, "rb") as stream:
+                finding = explain_stream(stream, patterns)  # type: ignore[arg-type]
+        except OSError as error:
+            click.echo(f"Error: cannot read {clean(log)}: {error.strerror}", err=True)
+            unread = True
+            continue
+        click.echo(_json(log, finding) if as_json else _plain(clean(log), finding))
+    if unread:
+        raise SystemExit(1)
+
+
+def _json(log: str, finding: "Finding | None") -> str:
+    fields = finding._asdict() if finding else dict.fromkeys(("line", "text", "excerpt", "kind"))
+    return json.dumps({"file": log, **fields})
+
+
+def _plain(log: str, finding: "Finding | None") -> str:
+    return f"{log}:{finding.line}: {finding.text}" if finding else f"{log}: no cause found"

@@ -1,0 +1,22 @@
+"""Uncaught exceptions and panics."""
+
+from bot.logs.patterns.rule import Rank, rule
+
+RULES = (
+    rule(
+        "exception",
+        Rank.ERROR,
+        r"""
+        # Python, the JVM, JavaScript and .NET name the class first.
+        ^(?:Uncaught |Caused(?: by)?: |\[ERROR\] +)?(?:[\w$]+(?:\.|::|\\))*[A-Z][\w$]*(?:Error|Exception)(?:$|:| \[| at )
+        ^(?:Caused by: )?(?:[a-z_]\w*\.)+(?:Error|Exception|[A-Z]\w*(?:Failure|Failed|Expired|Unsupported))(?::|$)
+        ^Exception: |^KeyboardInterrupt$|^Exception in thread "|^Unhandled (?i:exception)[.:] \S
+        ^Error(?: \[\w+\])?: Cannot find (?:module|package)|^Error \[ERR_\w+\]
+        # Rust, Ruby, PHP, Elixir, R, Julia, Perl.
+        ^thread '.*' (?:\(\d+\) )?(?:panicked at|has overflowed)
+        ^\S+:\d+:in [`'].*': .* \([A-Z][\w:]+\)$
+        ^(?:PHP )?Fatal error: +\S|^\*\* \([\w.]+\) \S|^Error in \S.* :|^ERROR: \w+Error:
+        ^\S.* at \S+\.(?:pl|pm|t|PL) line \d+\.$
+    """,
+    ),
+)

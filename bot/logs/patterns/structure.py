@@ -1,0 +1,85 @@
+"""Lines that give a log its shape, and lines that are never the cause."""
+
+from bot.logs.patterns.rule import either
+
+MARKERS = {
+    # A failed step's last line.
+    "failed": either(r"""
+        ^##\[error\](?:Process completed with|The process .* failed with|\w+(?:\.exe)? exited with) .*code
+        ^##\[error\](?:Docker \w+ failed with|Script failed with) exit code
+        ^(?:Error: )?Process completed with exit code [1-9]
+        ^The command ".*" (?:failed and )?exited with [1-9]
+        ^ERROR: (?:Job failed: (?:command terminated with )?exit|script returned exit code)
+        ^Build step '.*' marked build as failure
+        ^Exited with code (?:exit status )?[1-9]
+        ^(?:🚨 )?Error: The command exited with status [1-9]
+        ^Command exited with code [1-9]
+    """),
+    "passed": either(r"""
+        ^The command ".*" exited with 0\.
+    """),
+    "group": r"^##\[group\]Run ",
+    # In a group, these show that it was the runner's echo of a step and not the step's output.
+    "settings": r"^(?:shell: \S|with:$|env:$)",
+    "endgroup": r"^##\[endgroup\]",
+    "step": r"^##\[section\]Starting: ",
+    "cleanup": r"^(?:Post job cleanup\.|Cleaning up orphan processes|Running after_script)",
+    # Whatever was printed on the way here did no harm.
+    "success": either(r"""
+        ^(?:=+ )?\d+ passed(?:, \d+ (?:skipped|deselected|xfailed|xpassed|warnings?|rerun))* in \d
+        ^OK(?: \((?:skipped|expected|\d+ tests?).*\))?$
+        ^(?:\[INFO\] )?BUILD SUCCESS
+        ^test result: ok\.
+        ^Tests: +(?:\d+ (?:skipped|todo), )*\d+ passed
+        ^\d+ (?:examples|tests|specs), 0 failures(?:$|, \d+ (?:pending|skipped))
+        ^(?:\[\w+\] )?Tests run: \d+, Failures: 0, Errors: 0
+        ^(?:100% tests passed|All tests successful|\[  PASSED  \]|Successfully (?:installed|built) )
+        ^(?:-- Configuring done|Finished: SUCCESS|Job succeeded|Done\. Your build exited with 0)
+    """),
+    "caused": r"^The above exception was the direct cause",
+    "handling": r"^During handling of the above exception",
+}
+
+# Evidence that the job failed, and no more.
+EXIT = either(r"""
+    ^(?:\S+ )?(?i:(?:error:? )?(?:process |command |job |script )?(?:failed with |exited with )?exit (?:code|status)):? [1-9]\d*\.?$
+    ^(?:Done\. Your build exited with [1-9]|Finished: FAILURE|Your build has been stopped)
+    ^(?:\[\w+\] |\*\* )?BUILD FAIL(?:ED|URE)
+    ^FAILURE: Build (?:failed|completed) with
+    ^(?:ninja: build stopped|FAILED: Build did NOT|ERROR: Build did NOT|Build FAILED|FAIL$|FAILURES!)
+    ^g?make(?:\[\d+\])?: \*\*\* (?:\[.*\] Error \d+$|Waiting for)
+    ^npm (?:ERR!|error) (?:code (?:ELIFECYCLE|\d+)|errno|Exit status|Test failed|Failed at|Lifecycle script)
+    ^(?:error|ELIFECYCLE) +(?:Command|Test) failed(?: with exit code|\.)
+    ^(?:##\[error\])?(?:Error: )?The process '.*' failed with exit code
+    ^(?:rake aborted!|-- Configuring incomplete)
+""")
+
+HARMLESS = either(r"""
+    # Warnings and chatter.
+    ^(?:##)?\[?(?i:warn(?:ing)?|debug|notice|note|hint|help|deprecat\w+)(?:\]|:| )
+    ^(?:npm|yarn|pnpm) (?i:warn|notice)
+    ^\S+(?: \S+)? (?:warning|note)(?: [A-Z]+\d+)?:
+    ^\S+ \w*Warning:
+    ^\[INFO\] [^ \[]
+    ^(?:[\d:.,/\[\]-]+ +)*\[?(?:INFO|DEBUG|TRACE|WARN|WARNING)\b[^\]]
+    \(ignored\)$
+    (?i:\bretrying\b|will retry|trying again)
+    # Tests that did not fail.
+    ^(?:✓|✔|√|ok +\S|PASS\b|\[ +(?:OK|RUN|SKIPPED) +\]|=== (?:RUN|PAUSE|CONT)|--- (?:PASS|SKIP)|\# Subtest)
+    (?:^| )(?:PASSED|SKIPPED|XFAIL|XPASS|RERUN)\b
+    \.\.\. ?(?:ok|ignored|skipped.*|expected failure)$
+    ^not ok .*\# (?i:todo|skip)
+    # Commands, source code and stack frames.
+    ^(?:\++ |\$ |> +(?:raise|assert) |##\[(?:command|group)\]|\[command\]|\d+ +\| |Step \d+/\d+ : )
+    ^(?:\#\d+ \[[^\]]*\] )?RUN\s
+    ^(?:raise|throw|echo|printf?|except|catch|return|def|if|elif)[ (]
+    ^(?:at \S+ ?\(|File ".*", line \d+)
+    # Probes and progress.
+    ^(?:checking |-- (?:Performing Test|Looking for|Check) |Compiling |Download(?:ing|ed) |Collecting )
+    ^(?:Error|Output): +None$
+    # What tools append to every error.
+    ^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|After correcting)
+    ^\[ERROR\] +(?:mvn <|Please refer to|COMPILATION ERROR|(?:Failures|Errors): *$)
+    ^npm (?:ERR!|error) *(?:$|A complete log|This is probably not|/|path |command )
+    ^● (?:Console|Deprecation Warning|Validation Warning)
+""")

@@ -1,0 +1,65 @@
+"""Test frameworks."""
+
+from bot.logs.patterns.rule import Rank, rule
+
+RULES = (
+    rule(
+        "test",
+        Rank.CAUSE,
+        r"""
+        # pytest.
+        ^E {3,}(?:assert |fixture '|[\w.]*(?:Error|Exception|Failed|Exit)\b|[\w.]+\.[A-Z]\w+: )
+        # GoogleTest, Catch2, doctest, Boost.
+        ^\S+:\d+: (?:Failure|FAILED:)$|^unknown file: Failure|^\S+:\d+: (?:FATAL )?ERROR: [A-Z_]+\(
+        \): (?:fatal )?error: in "
+        # RSpec, XCTest, Perl.
+        ^Failure/Error:|: error: -\[|: error: .* XCT|^\# +Failed test\b
+    """,
+    ),
+    rule(
+        "test",
+        Rank.TEST,
+        r"""
+        # pytest, unittest, nose.
+        ^(?:FAILED|ERROR) (?:\[[\d.]+s\] )?\S+\.py(?:::| - |$)|^\S+\.py::\S.* (?:FAILED|ERROR)\b
+        ^(?:FAIL|ERROR): \w+ \([\w.]+\)|^FAIL: \S+$
+        # Surefire, Gradle, ScalaTest, Clojure.
+        [^,]<<< (?:FAILURE|ERROR)!|^\S.* > .* FAILED$|\*\*\* FAILED \*\*\*|^(?:FAIL|ERROR) in \(
+        ^\[ERROR\] {2,}[\w.$>]+:\d+\S* \S
+        # Go, Rust.
+        ^--- FAIL: |^(?:•|\[) ?(?:Failure|Fail\]|FAIL\]|\[FAILED\])
+        ^test \S.* \.\.\. FAILED$|^---- \S.* stdout ----$|^FAIL \[ *[\d.]+s\]
+        # Jest, Vitest, Karma, TAP.
+        ^● \S|^FAIL +\S+ > |^(?:Chrome|Headless|Firefox|PhantomJS).*\) .* FAILED$|^not ok \d+
+        # Minitest, PHPUnit, ExUnit, testthat.
+        ^(?:\d+\) )?(?:Failure|Error):$|^\d+\) [\w\\]+::\w+|^\d+\) (?:doc)?test .*\(\S+\)$
+        ^(?:──|--) (?:\d+\. )?(?:Failure|Error)\b
+        # GoogleTest, Bazel, .NET.
+        ^\[  FAILED  \] \w+[./]|^//\S+ +FAILED in|^Failed \S.* \[[<\d ]+m?s\]$|\[FAIL\]$
+    """,
+    ),
+    # Nobody prints these but a test that fails; below a test's name they are its reason.
+    rule(
+        "test",
+        Rank.ERROR,
+        r"""
+        ^(?:Error: )?expect\(.*\)\.|^Failed asserting that |^Assert\.\w+\(\) Failure|^Error: +Not equal
+        ^Expected:? .*(?:to (?:be|equal|eq|match|include)|but (?:was|got))\b|^Expected: \S
+        ^assertion (?:failed|`left)|^Assertion with \S+ failed|^Failed example:
+        \*\*\*Failed\b|^\d+ - \S+ \((?:Failed|SEGFAULT|Timeout|Subprocess aborted)\)
+        ^(?:rspec|cucumber) \S+:\d+|^(?:✕|✗) \S
+    """,
+    ),
+    rule(
+        "test",
+        Rank.SUMMARY,
+        r"""
+        ^(?:=+ )?[1-9]\d* (?:failed|errors?)(?:,| in )|^FAILED \((?:failures|errors)=|^test result: FAILED
+        ^(?:\[ERROR\] )?Tests run: .*(?:Failures|Errors): [1-9]|^Tests: +[1-9]\d* failed|^FAIL\s+\S
+        ^\d+ (?:examples|tests|runs|specs), .*\b[1-9]\d* (?:failures?|errors?)
+    """,
+    ),
+)
+
+# Mocha and Jasmine: the numbered list that follows holds the reasons.
+RULES += (rule("test", Rank.TEST, r"^[1-9]\d* failing$|^(?:Failures|Failed tests|Tests in error):"),)
