@@ -46,7 +46,7 @@ def explanation(rules: Rules, facts: Facts, commit: str = "") -> list[tuple[str,
     )
 
     if known := rules.known_failure(facts):
-        place = rules.place("known_failures", _position(rules.known_failures, known))
+        place = rules.place_of_known(_position(rules.known_failures, known))
         rows.append(
             ("Known failure", "  ".join(filter(None, (str(place), known.reason.strip(), known.issue))))
         )

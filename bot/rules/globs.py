@@ -59,7 +59,7 @@ class Globs:
 
 
 def matches_path(glob: str, path: str) -> bool:
-    """Whether the glob covers the path or its end, from a folder on: where a job checks out must not matter."""
+    """The glob may cover the path from any folder on: where a job checks out must not matter."""
     return _path_globs(glob).matches(path.replace("\\", "/"))
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from bot.results.status import Verdict, verdict_of
+from bot.rules.expected import expected_failures
 from bot.rules.parse import parse
 from bot.rules.problems import Place, Problem, RulesError
 from bot.rules.ruleset import Rules
 from bot.rules.sources import read_sources
+from bot.rules.tables import Tables
 from bot.rules.tree import Node, merge
 from bot.rules.validate import validate
 
@@ -14,10 +17,12 @@ __all__ = ["Problem", "RulesError", "load_rules", "parse_rules"]
 
 
 def load_rules(folder: Path | None) -> Rules:
-    return Rules() if folder is None else parse_rules(*read_sources(folder))
+    return Rules() if folder is None else parse_rules(*read_sources(folder), Tables(folder))
 
 
-def parse_rules(sources: Mapping[str, str], unread: Iterable[Problem] = ()) -> Rules:
+def parse_rules(
+    sources: Mapping[str, str], unread: Iterable[Problem] = (), tables: Tables | None = None
+) -> Rules:
     """Merge texts, given by file name. Raises RulesError with every problem, those of `unread` files too."""
     problems = list(unread)
     complete = not problems
@@ -38,6 +43,13 @@ def parse_rules(sources: Mapping[str, str], unread: Iterable[Problem] = ()) -> R
         document = validate(root, complete=complete)
     except RulesError as error:
         raise RulesError(problems + error.problems) from None
+    words = document.statuses.meanings()
+    try:
+        expected = expected_failures(
+            document, root, tables or Tables(), lambda status: verdict_of(status, words) is Verdict.FAILED
+        )
+    except RulesError as error:
+        raise RulesError(problems + error.problems) from None
     if problems:
         raise RulesError(problems)
-    return Rules(document, root)
+    return Rules(document, root, expected)

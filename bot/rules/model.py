@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from bot.results.status import Verdict
 from bot.rules.fields import (
     Dimension,
     Duration,
@@ -12,6 +13,7 @@ from bot.rules.fields import (
     Labels,
     Match,
     PathGlob,
+    PathGlobs,
     Patterns,
     Prefix,
     Repo,
@@ -71,6 +73,7 @@ class Nightly(Section):
         description="A failure this soon after a close reopens the issue. Default 21d.",
     )
     files: list[Files] = Field(default=[], description="Config by the path of a result file.")
+    expected: PathGlobs = Field(default=[], description="Expected-accuracy tables, from the rules folder.")
     workflow: Word | None = Field(
         default=None, description="File name or name of the Actions workflow whose artifacts are the results."
     )
@@ -114,6 +117,9 @@ class Statuses(Section):
             if both := {word.lower() for word in words} & {word.lower() for word in earlier}:
                 raise ValueError(f"{min(both)!r} is also listed under {meaning}")
         return words
+
+    def meanings(self) -> dict[str, Verdict]:
+        return {word.lower(): Verdict(meaning) for meaning, words in self for word in words}
 
 
 class Merge(Section):

@@ -1,5 +1,7 @@
 """The questions that the rest of the bot asks of the rules."""
 
+from collections.abc import Sequence
+
 from bot.results.status import Verdict, verdict_of
 from bot.rules.fields import Match
 from bot.rules.match import Facts, MatchIndex
@@ -11,19 +13,23 @@ from bot.rules.tree import Node
 class Rules:
     """Read-only, so threads can share it. `Rules()` is the empty set."""
 
-    def __init__(self, document: Document | None = None, tree: Node | None = None) -> None:
+    def __init__(
+        self,
+        document: Document | None = None,
+        tree: Node | None = None,
+        expected: Sequence[tuple[KnownFailure, Place]] = (),
+    ) -> None:
         document = document or Document()
         self.nightlies: dict[str, Nightly] = document.nightlies
         self.owners = document.owners
-        self.known_failures = document.known_failures
+        self.known_failures = [*document.known_failures, *(known for known, _ in expected)]
+        self._expected_places = [place for _, place in expected]
         self.log_patterns: list[str] = document.log_patterns
         self.pull_requests = document.pull_requests
         self._tree = tree
         self._repos = {nightly.repo.lower() for nightly in self.nightlies.values()}
         self._repos.update(map(str.lower, self.pull_requests))
-        self._words = {
-            word.lower(): Verdict(meaning) for meaning, words in document.statuses for word in words
-        }
+        self._words = document.statuses.meanings()
         self._owner_index = MatchIndex([owner.match for owner in self.owners])
         self._known_index = MatchIndex([known.match for known in self.known_failures])
         # An entry that names only an error is about no case in particular.
@@ -75,6 +81,12 @@ class Rules:
         """Where a value such as ("owners", 2, "cc") was written, if it was."""
         trail = self._tree.trail(steps) if self._tree else []
         return trail[-1].place if len(trail) > len(steps) else None
+
+    def place_of_known(self, position: int) -> Place | None:
+        """In the YAML, or in a table of expected results. Those come last."""
+        from_end = len(self.known_failures) - position
+        in_table = from_end <= len(self._expected_places)
+        return self._expected_places[-from_end] if in_table else self.place("known_failures", position)
 
     def _on_branch(self, facts: Facts) -> Facts:
         return facts if facts.branch else facts._replace(branch=self.default_branch(facts.nightly))

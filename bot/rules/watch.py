@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from bot.rules.atomic import write_atomically
@@ -12,6 +13,7 @@ from bot.rules.load import parse_rules
 from bot.rules.problems import Problem, RulesError
 from bot.rules.ruleset import Rules
 from bot.rules.sources import read_sources, rule_files
+from bot.rules.tables import Found, Tables, table_files
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ class RulesWatcher:
         self._lock = threading.Lock()
         self._stamp: _Stamp | None = None
         self._seen: tuple[dict[str, str], list[Problem]] | None = None
+        self._tables: dict[str, Found] = {}  # what the YAML named when it was last read, by glob
         self._rules: Rules | None = None
         self._unsaved = False
         self._error: str | None = None
@@ -44,7 +47,8 @@ class RulesWatcher:
     def current(self) -> Rules:
         with self._lock:
             if self._folder is not None:
-                stamp = _settled_stamp(self._folder)  # before reading, so an edit in between is not lost
+                # Before reading, so that an edit in between is not lost.
+                stamp = _settled_stamp(self._folder, self._tables)
                 if stamp is None or stamp != self._stamp:
                     self._reload(self._folder)
                     self._stamp = stamp
@@ -57,10 +61,11 @@ class RulesWatcher:
             seen = read_sources(folder)
         except RulesError as error:
             seen = {}, error.problems
-        if seen == self._seen:
+        tables = Tables(folder)
+        if seen == self._seen and all(tables.matching(glob) == old for glob, old in self._tables.items()):
             return
         try:
-            rules = parse_rules(*seen)
+            rules = parse_rules(*seen, tables)
         except RulesError as error:
             # Another process may have seen a good edit that this one missed.
             saved = None if self._unsaved else self._restore(folder)
@@ -74,13 +79,15 @@ class RulesWatcher:
             if self._seen is not None:
                 log.info("Reloaded the rules from %s", folder)
             self._rules, self._error = rules, None
-            self._save(folder, seen[0])
-        self._seen = seen
+            self._save(folder, seen[0], tables)
+        self._seen, self._tables = seen, tables.found
 
-    def _save(self, folder: Path, sources: dict[str, str]) -> None:
+    def _save(self, folder: Path, sources: dict[str, str], tables: Tables) -> None:
+        texts = {glob: found.texts for glob, found in tables.found.items()}
+        saved = {"folder": _identity(folder), "sources": sources, "tables": texts}
         try:
             self._last_good.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._last_good, json.dumps({"folder": _identity(folder), "sources": sources}))
+            write_atomically(self._last_good, json.dumps(saved))
             self._unsaved = False
         except OSError as error:
             self._unsaved = True
@@ -89,7 +96,9 @@ class RulesWatcher:
     def _restore(self, folder: Path) -> Rules | None:
         try:
             saved = json.loads(self._last_good.read_bytes())
-            return parse_rules(saved["sources"]) if saved["folder"] == _identity(folder) else None
+            if saved["folder"] != _identity(folder):
+                return None
+            return parse_rules(saved["sources"], (), Tables(saved=saved.get("tables")))
         except (OSError, ValueError, KeyError, TypeError, RulesError):
             return None  # absent, damaged, or written by a version with other keys
 
@@ -99,10 +108,11 @@ def _identity(folder: Path) -> str:
     return os.path.normpath(folder.absolute())
 
 
-def _settled_stamp(folder: Path) -> _Stamp | None:
+def _settled_stamp(folder: Path, globs: Iterable[str]) -> _Stamp | None:
     """What changes with any edit, or None if only the files' contents can tell."""
     try:
-        stats = [(path, path.stat()) for path in rule_files(folder)]
+        paths = rule_files(folder) + [path for glob in globs for path in table_files(folder, glob)]
+        stats = [(path, path.stat()) for path in paths]
     except (OSError, RulesError):
         return None
     now = time.time_ns()
