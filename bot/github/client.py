@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from bot.github import wire
+from bot.github.actions import Actions
 from bot.github.paths import segment
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, RemoteComment, RemoteIssue
@@ -18,6 +19,7 @@ class GitHub:
 
     def __init__(self, settings: Settings) -> None:
         self._api = Transport(settings)
+        self.actions = Actions(self._api)
 
     def login(self, repo: str) -> str | None:
         """The author of what we write, or None if the token cannot tell."""

@@ -56,8 +56,16 @@ class Connection:
         self._thread = _PerThread(self._base_url)
 
     def send(
-        self, token: str, verb: str, path: str, query: Query | None = None, body: object = None
+        self,
+        token: str,
+        verb: str,
+        path: str,
+        query: Query | None = None,
+        body: object = None,
+        *,
+        download: bool = False,
     ) -> Reply:
+        """With `download`, a 302 is the answer: its link is for the caller to fetch without the token."""
         call = f"{verb} {path}"
         if wait := self._pacer.limited_for():
             # Carrying on while limited risks a ban.
@@ -66,6 +74,8 @@ class Connection:
             reply = self._exchange(call, token, verb, path, query, body)
             if reply.rate_limited:
                 raise Unavailable(reply.describe(), self._pacer.limit(reply.retry_after))
+            if download and reply.status == 302:
+                return reply
             if reply.status not in (302, 307, 308):  # PyGithub follows a 301 itself
                 return reply
             location = reply.headers.get("location", "")

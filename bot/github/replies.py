@@ -35,6 +35,12 @@ class Reply:
         except msgspec.DecodeError as error:
             raise Unavailable(f"{self.call}: unusable reply: {error}", maybe_done=self.is_write) from None
 
+    def link(self) -> str:
+        """Where a download is redirected to; for any other reply, the error that it stands for."""
+        if self.status != 302:
+            raise self._error()
+        return self.headers.get("location", "")
+
     def next_page(self) -> dict[str, str] | None:
         """Only the link's query is used, so a link cannot lead the token elsewhere."""
         for link in parse_header_links(self.headers.get("link", "")):

@@ -9,6 +9,7 @@ from bot.errors import UserError
 from bot.github import wire
 from bot.github.app import App
 from bot.github.connection import Connection, Query
+from bot.github.downloads import fetch
 from bot.github.errors import Refused, Unavailable
 from bot.github.pacing import Pacer
 from bot.github.paths import repo_path
@@ -27,6 +28,7 @@ class Transport:
         self._pacer = Pacer(settings.write_interval)
         self._connection = Connection(settings.github_api_url, self._pacer)
         self._token = settings.github_token
+        self._plain_http = settings.github_api_url.startswith("http://")
         self._app = None
         if settings.github_app_id:
             self._app = App(settings.github_app_id, settings.github_app_key_file, self._connection)
@@ -43,6 +45,11 @@ class Transport:
         return self._send(repo, "GET", path, query, public=public).parse(shape)
 
     def pages(self, repo: str, path: str, shape: type[list[T]], query: Query | None = None) -> Iterator[T]:
+        for page in self.each_page(repo, path, shape, query):
+            yield from page
+
+    def each_page(self, repo: str, path: str, shape: type[T], query: Query | None = None) -> Iterator[T]:
+        """For listings that wrap their items in an object."""
         page: Query | None = {**(query or {}), "per_page": PAGE_SIZE}
         seen = []
         while page is not None:
@@ -50,8 +57,13 @@ class Transport:
                 raise Unavailable(f"GET {repo_path(repo)}{path}: the pages run in a circle")
             seen.append(page)
             reply = self._send(repo, "GET", path, page)
-            yield from reply.parse(shape)
+            yield reply.parse(shape)
             page = reply.next_page()
+
+    def download(self, repo: str, path: str, limit: int) -> Iterator[bytes]:
+        """The file that this endpoint redirects to, in pieces."""
+        reply = self._send(repo, "GET", path, download=True)
+        return fetch(reply.call, reply.link(), limit, allow_http=self._plain_http)
 
     def write(self, repo: str, verb: str, path: str, body: object, shape: type[T]) -> T:
         with self._pacer.write():
@@ -67,12 +79,13 @@ class Transport:
         query: Query | None = None,
         body: object = None,
         public: bool = False,
+        download: bool = False,
     ) -> Reply:
         path = repo_path(repo) + path
 
         def attempt() -> Reply:
             token = self._app.grant(repo, borrow=public).token if self._app else self._token
-            return self._connection.send(token, verb, path, query, body)
+            return self._connection.send(token, verb, path, query, body, download=download)
 
         reply = attempt()
         if reply.status == 401 and self._app:

@@ -5,13 +5,14 @@ import traceback
 from datetime import timedelta
 from http import HTTPStatus
 
-from tests.fake_github import openapi, routes
+from tests.fake_github import actions, openapi, routes
 from tests.fake_github.auth import App, Token
 from tests.fake_github.faults import Faults, Trigger
 from tests.fake_github.messages import Reply
 from tests.fake_github.people import People
 from tests.fake_github.server import Server
 from tests.fake_github.state import Commit, Repo, State
+from tests.fake_github.storage import Storage
 
 
 class FakeGitHub(People):
@@ -26,6 +27,7 @@ class FakeGitHub(People):
         self.token = f"ghp_{secrets.token_hex(18)}"
         self.requests = []
         self.state = State()
+        self.storage = self.state.storage = Storage()
         self.state.tokens[self.token] = Token(login)
         self._prefix = "/api/v3" if enterprise else ""
         self._faults = Faults()
@@ -40,7 +42,8 @@ class FakeGitHub(People):
 
     def __exit__(self, kind, error, trace):
         self._server.close()
-        if problems := self._crashes + openapi.violations(self.requests):
+        self.storage.close()
+        if problems := self._crashes + self.storage.leaks + openapi.violations(self.requests):
             report = "\n".join(["the fake GitHub objects:", *dict.fromkeys(problems)])
             if not error:
                 raise AssertionError(report)
@@ -64,6 +67,13 @@ class FakeGitHub(People):
         """Append (sha, message, author) to the history, oldest first."""
         with self.state.lock:
             self.state.repo(repo).commits += [Commit(*commit, self.state.now()) for commit in commits]
+
+    def add_workflow_run(self, repo, **fields):
+        """A finished run. Give it jobs and artifacts, then deliver its `completed()`."""
+        with self.state.lock:
+            run = actions.WorkflowRun(self.state, self.state.repo(repo).name, next(self.state.ids), **fields)
+            self.state.repo(repo).workflow_runs[run.id] = run
+            return run
 
     def add_app(self, *repos):
         """Register the App, installed on these repositories."""

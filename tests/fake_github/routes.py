@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from tests.fake_github import auth, comments, commits, issues
+from tests.fake_github import actions, auth, comments, commits, issues
 from tests.fake_github.messages import Refusal
 
 _PARTS = {"repo": "[^/]+/[^/]+", "number": r"\d+"}
@@ -15,7 +15,14 @@ def _pattern(template):
 
 _ROUTES = [
     (method, _pattern(template), handler, (method, template, handler) in auth.JWT_ROUTES)
-    for routes in (auth.JWT_ROUTES, auth.ROUTES, issues.ROUTES, comments.ROUTES, commits.ROUTES)
+    for routes in (
+        auth.JWT_ROUTES,
+        auth.ROUTES,
+        issues.ROUTES,
+        comments.ROUTES,
+        commits.ROUTES,
+        actions.ROUTES,
+    )
     for method, template, handler in routes
 ]
 

@@ -54,6 +54,7 @@ class Repo:
     deleted: set = field(default_factory=set)
     moved: dict = field(default_factory=dict)  # old number -> issue
     commits: list = field(default_factory=list)
+    workflow_runs: dict = field(default_factory=dict)
     last_number: int = 0
 
     def add(self, issue):
@@ -71,6 +72,7 @@ class State:
         self.clock_offset = timedelta()
         self.repos = {}
         self.tokens = {}
+        self.storage = None
         self.app = None
         self.lag_after_id = None
         self.lag_times = None

@@ -1,0 +1,68 @@
+"""What a workflow run left behind: its artifacts, its jobs and their logs."""
+
+from collections import deque
+
+from msgspec import Struct
+
+from bot.github.transport import Transport
+
+MAX_LOG_BYTES = 512 * 2**20
+LOG_TAIL_BYTES = 16 * 2**20
+
+
+class Artifact(Struct, frozen=True):
+    id: int
+    name: str
+    size_in_bytes: int = 0
+    expired: bool = False
+
+
+class Step(Struct, frozen=True):
+    name: str
+    conclusion: str | None = None
+
+
+class ActionsJob(Struct, frozen=True):
+    id: int
+    name: str
+    conclusion: str | None = None
+    run_attempt: int = 1
+    steps: list[Step] = []
+
+
+class _Artifacts(Struct):
+    artifacts: list[Artifact]
+
+
+class _Jobs(Struct):
+    jobs: list[ActionsJob]
+
+
+class Actions:
+    def __init__(self, api: Transport) -> None:
+        self._api = api
+
+    def artifacts(self, repo: str, run_id: int) -> list[Artifact]:
+        """Of all attempts, so a name can occur twice."""
+        pages = self._api.each_page(repo, f"/actions/runs/{run_id}/artifacts", _Artifacts)
+        return [artifact for page in pages for artifact in page.artifacts]
+
+    def jobs(self, repo: str, run_id: int) -> list[ActionsJob]:
+        """Of the latest attempt."""
+        pages = self._api.each_page(repo, f"/actions/runs/{run_id}/jobs", _Jobs, {"filter": "latest"})
+        return [job for page in pages for job in page.jobs]
+
+    def artifact_content(self, repo: str, artifact_id: int, limit: int) -> bytes:
+        """Raises Gone if it has expired, and TooLarge as soon as it passes the limit."""
+        return b"".join(self._api.download(repo, f"/actions/artifacts/{artifact_id}/zip", limit))
+
+    def job_log(self, repo: str, job_id: int) -> str:
+        """Of a long log, the end."""
+        tail: deque[bytes] = deque()
+        size = 0
+        for chunk in self._api.download(repo, f"/actions/jobs/{job_id}/logs", MAX_LOG_BYTES):
+            tail.append(chunk)
+            size += len(chunk)
+            while size - len(tail[0]) >= LOG_TAIL_BYTES:
+                size -= len(tail.popleft())
+        return b"".join(tail).decode("utf-8-sig", "replace")
