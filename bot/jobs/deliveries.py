@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.errors import UserError
+from bot.jobs import workflow_runs
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.deliveries import add_delivery, get_delivery, mark_handled
@@ -19,7 +20,9 @@ class Handling(NamedTuple):
     handle: Callable[[Services, Payload], None]  # may run twice; events come late and in any order
 
 
-EVENTS: dict[str, Handling] = {}
+EVENTS: dict[str, Handling] = {
+    "workflow_run": Handling(workflow_runs.wanted, workflow_runs.handle),
+}
 
 
 class _Repository(msgspec.Struct):

@@ -1,0 +1,168 @@
+"""Take a finished Actions run as a nightly's upload, with no change to the workflow."""
+
+import logging
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.errors import UserError
+from bot.github.errors import Unavailable
+from bot.jobs.artifacts import download_artifacts
+from bot.jobs.ci_jobs import FAILED, job_results
+from bot.jobs.intake import accept_run
+from bot.jobs.services import Services
+from bot.results.checks import check_upload
+from bot.results.model import Run
+from bot.results.options import RunOptions
+from bot.results.reading import read_sources
+from bot.results.source import Source, Warn
+from bot.rules.ruleset import Rules
+
+logger = logging.getLogger(__name__)
+
+# Others, such as `pull_request_target`, `issue_comment` and `workflow_run`, are said to run on the default
+# branch even when they test a stranger's code.
+_OWN_EVENTS = ("schedule", "push", "workflow_dispatch", "repository_dispatch")
+
+
+class _Repository(Struct):
+    full_name: str
+    default_branch: str = ""
+
+
+class _Workflow(Struct):
+    name: str | None = None
+    path: str | None = None
+
+
+class _WorkflowRun(Struct):
+    id: int
+    event: str
+    head_sha: str
+    created_at: datetime
+    html_url: str = ""
+    name: str | None = None
+    path: str | None = None
+    conclusion: str | None = None
+    head_branch: str | None = None
+    head_repository: _Repository | None = None
+    run_attempt: int = 1
+
+
+class _Event(Struct):
+    repository: _Repository
+    workflow_run: _WorkflowRun
+    workflow: _Workflow | None = None
+
+    @property
+    def is_own(self) -> bool:
+        run = self.workflow_run
+        source = run.head_repository.full_name if run.head_repository else ""
+        return (
+            source.lower() == self.repository.full_name.lower()
+            and run.event in _OWN_EVENTS
+            and (run.event == "schedule" or run.head_branch == self.repository.default_branch)
+        )
+
+    @property
+    def names(self) -> set[str]:
+        """A run's own name is only a stand-in, since `run-name` can make it anything."""
+        workflow = self.workflow or _Workflow()
+        path = (workflow.path or self.workflow_run.path or "").partition("@")[0]
+        return {path, path.rpartition("/")[2], workflow.name or self.workflow_run.name or ""}
+
+
+def wanted(services: Services, payload: dict[str, Any]) -> bool:
+    return payload.get("action") == "completed" and bool(
+        _nightlies(services.rules.current(), _parse(payload))
+    )
+
+
+def handle(services: Services, payload: dict[str, Any]) -> None:
+    rules, event = services.rules.current(), _parse(payload)
+    if not (nightlies := _nightlies(rules, event)):
+        return
+    if services.github is None:
+        raise Unavailable("a workflow run's artifacts are on GitHub, and the bot now has no credentials")
+    actions, repo, source = services.github.actions, event.repository.full_name, event.workflow_run
+    origin = f"workflow run {source.id} of {repo}"
+
+    def warn(message: str) -> None:
+        logger.warning("%s: %s", origin, message)
+
+    jobs = actions.jobs(repo, source.id)
+    if any(job.run_attempt > source.run_attempt for job in jobs):
+        warn(f"attempt {source.run_attempt} is passed over, since a later one has begun")
+        return
+    sources, lost = download_artifacts(actions, repo, source.id, warn)
+    failed = source.conclusion in FAILED
+    for nightly in nightlies:
+        run = _read(sources, _options(rules, nightly, source), warn)
+        has_results = bool(run.results)
+        blame = failed and not has_results
+        run.results += job_results(actions, repo, jobs, rules.log_patterns, blame=blame)
+        check_upload(run, datetime.fromtimestamp(services.now(), UTC).date())
+        accept_run(services, run)
+    if lost and not has_results and not failed:
+        # No issue will tell of this, so it must show as failed work.
+        raise UserError(f"{origin}: no results, and these artifacts could not be read: {'; '.join(lost)}")
+
+
+def _parse(payload: dict[str, Any]) -> _Event:
+    try:
+        return msgspec.convert(payload, _Event)
+    except msgspec.ValidationError as error:
+        raise UserError(f"payload: {error}") from None
+
+
+def _nightlies(rules: Rules, event: _Event) -> list[str]:
+    """Those that this run reports on. A cancelled or skipped run is no verdict."""
+    if not event.is_own or event.workflow_run.conclusion not in ("success", *FAILED):
+        return []
+    repo = event.repository.full_name.lower()
+    return [
+        name
+        for name, nightly in rules.nightlies.items()
+        if nightly.repo.lower() == repo and nightly.workflow in event.names
+    ]
+
+
+def _options(rules: Rules, name: str, source: _WorkflowRun) -> RunOptions:
+    """Attempts share their id, shard and date, so a later one replaces an earlier one."""
+    nightly = rules.nightlies[name]
+    # With its own address, a third attempt that ends like the first is not taken for a repeat.
+    attempt = f"/attempts/{source.run_attempt}" if source.run_attempt > 1 and source.html_url else ""
+    return RunOptions(
+        repo=nightly.repo,
+        nightly=name,
+        branch=nightly.default_branch,
+        date=source.created_at.isoformat(),
+        commit=source.head_sha,
+        id=str(source.id),
+        shard="workflow",
+        url=source.html_url + attempt,
+        config_for=nightly.config_for,
+    )
+
+
+def _read(sources: list[Source], options: RunOptions, warn: Warn) -> Run:
+    try:
+        run = read_sources(sources, "the artifacts", options, warn)
+    except UserError as error:
+        if not str(error).startswith("no results in"):
+            raise
+        warn(str(error))
+        return replace(Run(results=[]), **options.given())
+    if run.error:
+        warn(f"the artifacts say: {run.error[:200]!r}")
+    # Left on the run, config would become part of the jobs' identity, and keep attempts from matching.
+    return replace(
+        run,
+        error="",
+        config={},
+        results=[replace(result, config=run.config | result.config) for result in run.results],
+        deaths=[replace(death, config=run.config | death.config) for death in run.deaths],
+    )
