@@ -1,4 +1,4 @@
-"""Read a log in blocks of bounded size, without colours or the prefixes that CI services add."""
+"""Read a log in blocks of bounded size, without colours."""
 
 import re
 from collections.abc import Iterator
@@ -10,31 +10,33 @@ CONTEXT = 1 << 13
 # GitHub Actions echoes a step's script in this colour.
 _ECHO = re.compile(rb"\x1b\[36;1m[^\n\x1b]*+\x1b\[0m(?=\r?\n)")
 _COLOURS = re.compile(rb"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|[_\]][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)")
-_TIME = rb"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,:+Z]*+"
-_PREFIX = re.compile(
-    rb"\n(?:" + _TIME + rb"(?: \d\d[OE][ +]| ?)"  # GitHub Actions, Azure, GitLab
-    rb"|\[(?:" + _TIME + rb"|\d\d:\d\d:\d\d[\d.]*+)\] ?|\d\d:\d\d:\d\d "  # Jenkins
-    rb"|#\d++ \d++\.\d++ "  # docker build
-    rb"|\[rank\d++\]: ?|\xef\xbb\xbf)++"
+_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,:+Z]*"
+# What CI services put before each line. RE2 reads this too.
+PREFIX = (
+    rf"(?:[^\t\n]+\t[^\t\n]+\t(?:\xef\xbb\xbf)?{_TIME} ?)?"  # `gh run view --log`
+    rf"(?:{_TIME}(?: \d\d[OE][ +]| ?)"  # GitHub Actions, Azure, GitLab
+    rf"|\[(?:{_TIME}|\d\d:\d\d:\d\d[\d.]*)\] ?|\d\d:\d\d:\d\d "  # Jenkins
+    r"|#\d+ \d+\.\d+ "  # docker build
+    r"|\[rank\d+\]: ?|\xef\xbb\xbf)*"
 )
-# `gh run view --log` puts the job and the step before the time.
-_JOB_AND_STEP = re.compile(rb"\n[^\t\n]{1,200}+\t[^\t\n]{1,200}+\t(?:\xef\xbb\xbf)?(?=\d{4}-\d\d-\d\dT)")
+LINE_PREFIX = re.compile(f"(?m)^{PREFIX}".encode())
 
 
 class Block(NamedTuple):
     data: bytes  # `data[start:end]` is the block, and the rest is context for excerpts
     start: int
     end: int
-    line: int  # the number of the line at `start`
 
 
-def read_blocks(stream: BinaryIO) -> Iterator[Block]:
-    pieces = map(_undecorated, _pieces(stream))
-    before, body, line = b"", next(pieces, None), 1
+def read_blocks(stream: BinaryIO, bare: bool) -> Iterator[Block]:
+    """`bare` takes the prefix off every line, which costs more than all the rest of a scan."""
+    pieces = map(_without_colours, _pieces(stream))
+    if bare:
+        pieces = map(without_prefixes, pieces)
+    before, body = b"", next(pieces, None)
     while body is not None:
         following = next(pieces, None)
-        yield Block(before + body + (following or b"")[:CONTEXT], len(before), len(before) + len(body), line)
-        line += body.count(b"\n")
+        yield Block(before + body + (following or b"")[:CONTEXT], len(before), len(before) + len(body))
         before, body = (before + body[-CONTEXT:])[-CONTEXT:], following
 
 
@@ -53,14 +55,23 @@ def _pieces(stream: BinaryIO) -> Iterator[bytes]:
         yield rest + b"\n"
 
 
-def _undecorated(piece: bytes) -> bytes:
+def _without_colours(piece: bytes) -> bytes:
     """Line feeds are neither added nor removed, so lines keep their numbers."""
-    if b"\x1b" in piece:
-        if b"##[endgroup]" in piece:
-            piece = _ECHO.sub(b"", piece)
-        piece = _COLOURS.sub(b"", piece)
-    # A literal first byte lets the search skip from one line to the next.
-    piece = b"\n" + piece
-    if b"\t" in piece:
-        piece = _JOB_AND_STEP.sub(b"\n", piece)
-    return _PREFIX.sub(b"\n", piece)[1:]
+    if b"\x1b" not in piece:
+        return piece
+    if b"\x1b[36;1m" in piece and b"##[endgroup]" in piece:
+        piece = _ECHO.sub(b"", piece)
+    # A log uses few colours many times, and `split` is faster than `sub`.
+    at = 0
+    for _ in range(6):
+        at = piece.find(b"\x1b", at)
+        if at < 0:
+            return piece
+        if not (colour := _COLOURS.match(piece, at)):
+            break
+        piece = b"".join(piece.split(colour[0]))
+    return _COLOURS.sub(b"", piece)
+
+
+def without_prefixes(data: bytes) -> bytes:
+    return LINE_PREFIX.sub(b"", data)

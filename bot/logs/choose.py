@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from math import log2
 
 from bot.logs.patterns.rule import Rank, Rule
-from bot.logs.scan import CUSTOM, Hit
+from bot.logs.patterns.suites import GO_MESSAGE
+from bot.logs.scan import CUSTOM, NEAR, Hit
 
 # All in lines.
 _BURST = 150  # errors of one kind this close together are one event, and the first is its cause
 _REASON = 60  # how far below a failed test's name its reason may be
-_NEAR = 25  # how far before the failure a mere hint may be
+_WORK = 200  # a step that prints more than this is no clean-up
 # Rank lost each time that the distance from the end of the step doubles.
 _FADE = 4
 # Programs catch these as a matter of course, so one that was being handled is no root cause.
@@ -24,12 +25,16 @@ class Candidate:
     kind: str
     rank: Rank
     last: int  # the last line of its burst
+    doubted: bool = False  # counts only if something else shows that the step failed
 
 
 class Chooser:
     def __init__(self) -> None:
+        self._hint: Candidate | None = None  # the latest, until an exit backs it
         self._step: dict[tuple[str, Rank], Candidate] = {}
         self._line = 0
+        self._began_at = 0
+        self._answer_length = 0  # of the step that gave the answer
         self._failed_at = 0  # where this step last showed that it failed
         self._annotated = False
         self._custom: Candidate | None = None
@@ -49,8 +54,7 @@ class Chooser:
         elif not self._echo:
             self._consider(hit, hit.meaning)
 
-    def result(self, last_line: int) -> Candidate | None:
-        self._line = last_line
+    def result(self) -> Candidate | None:
         self._end_step()
         reserve = self._reserve
         # What an earlier step survived explains a silent failure only if it is unmistakable.
@@ -61,9 +65,10 @@ class Chooser:
     def _mark(self, marker: str) -> None:
         match marker:
             case "exit":
-                self._failed_at = self._line
+                self._fail()
             case "failed":
-                self._failed_at, self._annotated = self._line, True
+                self._fail()
+                self._annotated, self._echo = True, False
                 self._end_step()
             case "passed":
                 self._step = {key: c for key, c in self._step.items() if c.kind == "custom"}
@@ -72,12 +77,30 @@ class Chooser:
             case "step" | "cleanup":
                 self._end_step()
                 self._cleanup = marker == "cleanup"
+                # GitHub Actions marks every step that fails.
+                if self._cleanup and not self._any_failed:
+                    self._reserve = None
+            case "after_script":
+                self._echo = True  # GitLab prints the job's verdict after it
+            case "job_passed":
+                self._step, self._answer, self._reserve = {}, None, None
             case "success":
                 self._step = {key: c for key, c in self._step.items() if _outlives_success(c)}
+                for candidate in self._step.values():
+                    candidate.doubted = candidate.kind != "test" or candidate.rank < Rank.TEST
+                self._hint, self._test_at = None, 0
             case "caused" | "handling":
                 self._link = marker
             case "group" | "settings" | "endgroup":
                 self._mark_echo(marker)
+
+    def _fail(self) -> None:
+        self._failed_at = self._line
+        hint, self._hint = self._hint, None
+        if hint and self._line - hint.last <= NEAR:
+            held = self._step.get(("", Rank.HINT))
+            if not held or hint.last - held.last > _BURST:
+                self._step["", Rank.HINT] = hint
 
     def _mark_echo(self, marker: str) -> None:
         """A script can open a group called `Run ...` too, so an echo is known only by its end."""
@@ -91,7 +114,7 @@ class Chooser:
 
     def _consider(self, hit: Hit, rule: Rule) -> None:
         kind, rank = rule.kind, rule.rank
-        if self._group is None and hit.raw.startswith(b"##[error]"):
+        if hit.raw.startswith(b"##[error]"):
             self._failed_at, self._annotated = hit.line, True
         if rank == Rank.TEST:
             self._test_at = hit.line
@@ -100,6 +123,12 @@ class Chooser:
         elif rank == Rank.CAUSE:
             self._test_at = 0
 
+        if rank == Rank.HINT:
+            self._hint = Candidate(hit, kind, rank, hit.line)
+        else:
+            self._keep(hit, kind, rank)
+
+    def _keep(self, hit: Hit, kind: str, rank: Rank) -> None:
         held = self._step.get((kind, rank))
         if kind == "exception" and rank >= Rank.ERROR:
             held = held or self._step.get((kind, Rank.CAUSE))
@@ -108,7 +137,7 @@ class Chooser:
             elif held and rank == Rank.ERROR and not self._follows_from(held, hit):
                 held = None
             self._link = ""
-        elif rank == Rank.HINT or (held and rule is not CUSTOM and hit.line - held.last > _BURST):
+        elif held and kind != CUSTOM.kind and (held.doubted or hit.line - held.last > _BURST):
             held = None
         if held:
             held.last = hit.line
@@ -118,6 +147,8 @@ class Chooser:
     def _is_reason(self, hit: Hit, rule: Rule) -> bool:
         if not self._test_at or hit.line - self._test_at > _REASON:
             return False
+        if rule is GO_MESSAGE:
+            return hit.line == self._test_at + 1
         if rule.kind == "error":
             return hit.raw.startswith(b"Error: ")  # JavaScript's plain exception
         return rule.rank == Rank.ERROR and rule.kind in ("exception", "test", "network", "driver")
@@ -130,24 +161,36 @@ class Chooser:
 
     def _end_step(self) -> None:
         end = self._failed_at if self._annotated else self._line
+        length, self._began_at = self._line - self._began_at, self._line
         custom = self._step.pop((CUSTOM.kind, CUSTOM.rank), None)
         if custom and (not self._custom or (self._annotated and not self._any_failed)):
             self._custom = custom
         best = max(
-            (c for c in self._step.values() if c.rank > Rank.HINT or self._backs(c)),
-            key=lambda c: (c.rank - _FADE * log2(1 + max(end - c.last, 0) / 50), -c.hit.line),
+            (c for c in self._step.values() if self._failed_at or not c.doubted),
+            key=lambda c: (_score(c, end), -c.hit.line),
             default=None,
         )
         if self._annotated:
-            if not (self._cleanup and self._any_failed):
-                self._answer = self._answer or best
+            if best and not (self._cleanup and self._any_failed) and self._replaces(best, length):
+                self._answer, self._answer_length = best, length
             self._any_failed = True
         elif best and not (self._cleanup or self._any_failed):
             self._reserve = best
         self._step, self._failed_at, self._annotated, self._test_at, self._link = {}, 0, False, 0, ""
+        self._hint = None
 
-    def _backs(self, hint: Candidate) -> bool:
-        return bool(self._failed_at) and 0 <= self._failed_at - hint.last <= _NEAR
+    def _replaces(self, later: Candidate, length: int) -> bool:
+        """Later steps fail because the first did, unless that one was allowed to and the work went on."""
+        if self._answer is None:
+            return True
+        went_on = length > max(_WORK, self._answer_length) and later.rank >= self._answer.rank
+        return self._answer.rank < Rank.TEST and (went_on or later.rank >= Rank.TEST)
+
+
+def _score(candidate: Candidate, end: int) -> float:
+    doublings = log2(1 + max(end - candidate.last, 0) / 50)
+    # Of two sure causes close together, the earlier led to the later.
+    return candidate.rank - _FADE * (int(doublings) if candidate.rank == Rank.CAUSE else doublings)
 
 
 def _outlives_success(candidate: Candidate) -> bool:

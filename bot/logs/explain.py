@@ -3,9 +3,10 @@
 import io
 import re
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import BinaryIO, NamedTuple
 
-from bot.logs.blocks import CONTEXT, read_blocks
+from bot.logs.blocks import CONTEXT, read_blocks, without_prefixes
 from bot.logs.cause import MAX_LINE
 from bot.logs.choose import Chooser
 from bot.logs.clean import clean
@@ -13,7 +14,7 @@ from bot.logs.redact import redact
 from bot.logs.scan import Hit, compile_custom, scan
 
 _BEFORE, _AFTER = 6, 10
-_LINE_END = re.compile(rb"[\r\n]|\Z")
+_LINE_END = re.compile(rb"[\r\n]")
 
 
 class Finding(NamedTuple):
@@ -27,11 +28,9 @@ def explain_stream(stream: BinaryIO, patterns: Sequence[str] = ()) -> Finding | 
     """None means "does not know". `patterns` are RE2 and win over the built-in ones."""
     custom = [compile_custom(pattern) for pattern in patterns]
     chooser = Chooser()
-    block = None
-    for block in read_blocks(stream):
-        for hit in scan(block, custom):
-            chooser.add(hit)
-    best = block and chooser.result(block.line + block.data.count(b"\n", block.start, block.end))
+    for hit in scan(read_blocks(stream, bare=bool(custom)), custom):
+        chooser.add(hit)
+    best = chooser.result()
     return _finding(best.hit, best.kind) if best else None
 
 
@@ -42,11 +41,13 @@ def explain_text(text: str, patterns: Sequence[str] = ()) -> Finding | None:
 def _finding(hit: Hit, kind: str) -> Finding:
     # Lines are cut only after redaction, which would not know half a token or key.
     rest = hit.data[hit.start : hit.start + CONTEXT]
-    own = _shown(_LINE_END.split(rest, maxsplit=1)[0])
-    text = own.strip().removeprefix("##[error]")
     opening = max(hit.start - CONTEXT, 0)
-    before = _shown(hit.data[opening : hit.start]).split("\n")[bool(opening) : -1]
-    after = _shown(rest).split("\n")[1:-1]
+    skipped = _LINE_END.split(hit.data[opening : hit.start])[-1]  # of a long line
+    own = _shown(skipped + _LINE_END.split(rest, maxsplit=1)[0])
+    own = own[len(commonprefix([own, _shown(skipped)])) :]  # noqa: RUF071
+    text = own.strip().removeprefix("##[error]")
+    before = _shown(without_prefixes(hit.data[opening : hit.start])).split("\n")[bool(opening) : -1]
+    after = _shown(without_prefixes(rest)).split("\n")[1:-1]
     excerpt = "\n".join(line[:MAX_LINE].rstrip() for line in (*before[-_BEFORE:], own, *after[:_AFTER]))
     return Finding(hit.line, text[:MAX_LINE], excerpt.strip("\n"), kind)
 

@@ -1,27 +1,43 @@
 """Find the lines of a block that match a pattern, without running Python on the others."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from heapq import merge
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import re2
 
 from bot.errors import UserError
-from bot.logs.blocks import Block
+from bot.logs.blocks import CONTEXT, LINE_PREFIX, PREFIX, Block, without_prefixes
 from bot.logs.cause import MAX_LINE
 from bot.logs.patterns import RULES
+from bot.logs.patterns.general import FATAL_WARNINGS, HINTS
 from bot.logs.patterns.rule import Rank, Rule
 from bot.logs.patterns.structure import EXIT, HARMLESS, MARKERS
 
+NEAR = 25  # how many lines above an exit a mere hint may be
 CUSTOM = Rule("custom", Rank.CAUSE, "")
 # A Rule for a possible cause, or else the name of a marker.
 Meaning = Rule | str
 
-_MEANINGS: tuple[Meaning | None, ...] = (*MARKERS, "exit", None, *RULES)
-_PATTERNS = (*MARKERS.values(), EXIT, HARMLESS, *(rule.pattern for rule in RULES))
+_MEANINGS: tuple[Meaning | None, ...] = (*MARKERS, "exit", *FATAL_WARNINGS, None, *RULES)
+_PATTERNS = (
+    *MARKERS.values(),
+    EXIT,
+    *(rule.pattern for rule in FATAL_WARNINGS),
+    HARMLESS,
+    *(rule.pattern for rule in RULES),
+)
 _ANNOTATION = b"##[error]"
+# The line that follows each of these markers is an error, whatever it says itself.
+_INTRODUCES = {
+    "traceback": (
+        re.compile(rb"\n++(?: [^\n]*+\n++)++([\w.]++(?::[^\n]*+|(?=\n)))"),
+        Rule("exception", Rank.ERROR, ""),
+    ),
+    "gradle": (re.compile(rb"\n++([^\n]++)"), Rule("build", Rank.VAGUE, "")),
+}
 
 
 class Hit(NamedTuple):
@@ -36,20 +52,68 @@ class Hit(NamedTuple):
         return self.data[self.start : self.end].strip()
 
 
-def scan(block: Block, custom: Sequence[Any]) -> Iterator[Hit]:
-    # Each state of a progress bar is a line to the patterns, but not to the count.
-    lines = block.data.replace(b"\r", b"\n")
-    found: Iterator[tuple[int, int, Meaning | None]]
-    found = ((a, b, _classify(lines[a:b].strip())) for a, b in _spans(_finder(), lines, block))
-    if custom:
-        theirs = (((a, b, CUSTOM) for a, b in _spans(pattern, lines, block)) for pattern in custom)
-        found = merge(*theirs, found, key=lambda span: span[0])
-    line, counted = block.line, block.start
-    for start, end, meaning in found:
-        if meaning and start < end:
-            line += block.data.count(b"\n", counted, start)
-            counted = start
-            yield Hit(start, end, line, meaning, block.data)
+def scan(blocks: Iterable[Block], custom: Sequence[Any]) -> Iterator[Hit]:
+    """The last hit is the marker "end"."""
+    line = 1
+    for block in blocks:
+        # Each state of a progress bar is a line to the patterns, but not to the count.
+        data, lines = block.data, block.data.replace(b"\r", b"\n")
+        found = [(a, b, CUSTOM) for pattern in custom for a, b in _spans(pattern, lines, block)]
+        counted = block.start
+        for start, end, meaning in sorted([*found, *_built_in(lines, block)], key=itemgetter(0)):
+            if start < end:
+                # A hint may lie in the context before the block.
+                line += data.count(b"\n", counted, start) - data.count(b"\n", start, counted)
+                counted = start
+                yield Hit(start, end, line, meaning, data)
+        line += data.count(b"\n", counted, block.end) - data.count(b"\n", block.end, counted)
+    yield Hit(0, 0, line, "end", b"")
+
+
+def _built_in(lines: bytes, block: Block) -> Iterator[tuple[int, int, Meaning]]:
+    for span in _spans(_finder(), lines, block):
+        start, end, meaning = _read(lines, *span)
+        if meaning in ("exit", "failed"):
+            yield from _hint_above(lines, span[0])
+        if isinstance(meaning, str) and meaning in _INTRODUCES:
+            yield from _introduced(lines, end, *_INTRODUCES[meaning])
+        elif meaning and meaning is not HINTS:
+            yield start, end, meaning
+
+
+def _read(lines: bytes, start: int, end: int) -> tuple[int, int, Meaning | None]:
+    if prefix := LINE_PREFIX.match(lines, start, end):
+        start = prefix.end()
+    return start, end, _classify(lines[start:end].strip())
+
+
+def _hint_above(lines: bytes, at: int) -> Iterator[tuple[int, int, Meaning]]:
+    floor = max(at - CONTEXT, 0)
+    for _ in range(NEAR):
+        if at <= floor:
+            return
+        above = max(lines.rfind(b"\n", floor, at - 1) + 1, floor)
+        start, end, meaning = _read(lines, above, min(at - 1, above + MAX_LINE))
+        if meaning is HINTS:
+            yield start, end, HINTS
+        if meaning is HINTS or isinstance(meaning, str):
+            return
+        at = above
+
+
+def _introduced(
+    lines: bytes, at: int, pattern: re.Pattern[bytes], rule: Rule
+) -> Iterator[tuple[int, int, Rule]]:
+    # The next marker ends the search, so that no text is read twice.
+    stop = lines.find(b"Traceback (", at, at + CONTEXT)
+    below = lines[at : at + CONTEXT if stop < 0 else stop]
+    if match := pattern.match(without_prefixes(below)):
+        line = match[1][:MAX_LINE]
+        known = _classify(line.strip())
+        if not known or (isinstance(known, Rule) and known.kind == "error"):
+            above = below.split(b"\n")[: match[0].count(b"\n")]
+            start = lines.index(line, at + sum(map(len, above)) + len(above))
+            yield start, start + len(line), rule
 
 
 @lru_cache(maxsize=256)
@@ -107,10 +171,12 @@ def _finder() -> Any:
     anchored: list[str] = []
     floating: list[str] = []
     for pattern in _PATTERNS:
-        if pattern is not HARMLESS:
+        if pattern not in (HARMLESS, HINTS.pattern):
             for branch in _branches(pattern):
                 (anchored if branch.startswith("^") else floating).append(branch.removeprefix("^"))
-    return re2.compile(rf"(?m)^[ \t]*(?:{'|'.join(anchored)})|{'|'.join(floating)}".encode(), _options())
+    return re2.compile(
+        rf"(?m)^{PREFIX}[ \t]*(?:{'|'.join(anchored)})|{'|'.join(floating)}".encode(), _options()
+    )
 
 
 def _branches(pattern: str) -> Iterator[str]:

@@ -74,6 +74,7 @@ RULES = (
         "build",
         Rank.ERROR,
         r"""
+        ^\[FATAL\] .* @ .*line \d+, column
         ^\[ERROR\] (?:Failed to execute goal|\S*(?:Malformed|Non-parseable) POM)
         ^ERROR: \S+(?:BUILD|WORKSPACE|\.bazel|\.bzl):\d+:\d+: |^ERROR: no such (?:package|target)
         \berror MSB\d+:|^xcodebuild: error:|^\S+build\.xml:\d+: \S

@@ -10,6 +10,7 @@ RULES = (
         # flake8, ruff, pylint, mypy, pyright.
         ^\S+\.(?:pyi?|ipynb):\d+:(?:\d+:)? \[?[A-Z]{1,5}\d{3,4}\b|^[A-Z]{1,5}\d{3,4} (?:\[\*\] )?[A-Z`]\S*\s
         ^\S+\.pyi?:\d+(?::\d+)?(?::| -) error:
+        ^[CRWEF]: *\d+, *\d+: \S
         # ESLint and its kin, stylelint, TSLint, markdownlint.
         ^\d+:\d+ +(?:error|✖) +\S|^ERROR: \S+\.tsx?(?:\[\d+, \d+\]|:\d+:\d+)|^\S+\.md:\d+\S* .*MD\d{3}/
         # RuboCop, PHP_CodeSniffer, golangci-lint, Checkstyle, lintrunner.
@@ -21,6 +22,7 @@ RULES = (
         "lint",
         Rank.ERROR,
         r"""
+        ^unformatted: File would be|^\* checking .* \.\.\. ERROR$
         ^[Ww]ould reformat:? \S|^Diff in \S+|Imports are incorrectly sorted|Code style issues (?:were )?found
         \.{5,}Failed$|\^-*\^? SC\d{4}|^\S+\.[jt]sx?:\d+:\d+: \S|^\S+\.js: line \d+, col \d+,
         (?i:coverage).*(?:not reached|does not meet|is below|less than fail-under|threshold.* not met)
@@ -42,14 +44,6 @@ RULES = (
         ^(?:Extension|Sphinx|Configuration|Theme) error\b|^Aborted with \d+ warnings in strict mode
         ^Liquid (?:Exception|syntax error)|Docusaurus found broken links|^\(.*line +\d+\) broken
         ^\* (?:External link|internally linking) .*(?:failed|does not exist)|^\[✖\] \S
-    """,
-    ),
-    # With `-W` these fail the build, and the line that says so names none of them.
-    rule(
-        "docs",
-        Rank.SUMMARY,
-        r"""
-        ^\S+\.(?:rst|md|py):.*\bWARNING:\s
     """,
     ),
 )

@@ -70,10 +70,19 @@ RESOURCES = (
 
 RULES = (
     rule(
+        "access",
+        Rank.ERROR,
+        r"""
+        is not authorized to perform: |An error occurred \((?:AccessDenied|ExpiredToken|InvalidAccessKeyId)
+        Resource not accessible by integration|^remote: (?:Permission to .* denied|Invalid username)
+        Input required and not supplied:
+    """,
+    ),
+    rule(
         "crash",
         Rank.CAUSE,
         r"""
-        ^(?:==\d+== ?)?(?:ERROR|WARNING): \w+Sanitizer|^\S+:\d+:\d+: runtime error:
+        ^!+ KeyboardInterrupt|^\S+:\d+:\d+: runtime error:
         ^Fatal Python error: |^Windows fatal exception: |^\# +(?:SIG[A-Z]+|EXCEPTION_\w+) \(0x
         ^(?:panic|fatal error): \S|^what\(\): +\S|: Assertion .* failed\.$|^Assertion failed: \S
         ^(?:free|malloc|munmap_chunk)\(\): |^double free or corruption|^\*\*\* stack smashing
@@ -87,7 +96,7 @@ RULES = (
         (?:^|\d |: )(?:Segmentation fault|Bus error|Illegal instruction|Floating point exception)\b
         \(core dumped\)|^terminate called |^Killed$|\d+ (?:Killed|Aborted)(?:$|  |: )|Abort trap: 6
         (?i:signal):? (?:\d+, |\d+ \()?SIG(?:SEGV|ABRT|BUS|ILL|FPE|KILL|IOT)\b|\*\*\*Exception:\s
-        signal: (?:killed|segmentation fault)|^!+ KeyboardInterrupt|forked VM terminated without
+        signal: (?:killed|segmentation fault)|forked VM terminated without
     """,
     ),
     rule(

@@ -2,6 +2,14 @@
 
 from bot.logs.patterns.rule import Rank, rule
 
+# These look like warnings, and yet they fail a job.
+FATAL_WARNINGS = (
+    rule("crash", Rank.CAUSE, r"^(?:==\d+== ?)?(?:ERROR|WARNING): \w+Sanitizer"),
+    # Sphinx with `-W` ends in a line that names none of its warnings.
+    rule("docs", Rank.HINT, r"^\S+\.(?:rst|md|py):.*\bWARNING: "),
+    rule("lint", Rank.ERROR, r"^\[warn\] Code style issues"),
+)
+
 WRAPPERS = (
     rule(
         "exception",
@@ -31,6 +39,19 @@ WRAPPERS = (
     ),
 )
 
+# Too common to look for everywhere: these are tried only on the lines above an exit.
+HINTS = rule(
+    "error",
+    Rank.HINT,
+    r"""
+        (?i:(?:^| )(?:failed|fatal|errors?:|cannot|can't|could not|couldn't|unable to)(?:[ .:!,]|$))
+        (?i: (?:not found|denied|timed out|does not (?:exist|match)|out of date|must be|is missing)\b)
+        (?i:\b(?:refusing to|aborting)\b)|^diff --git\s
+        ^(?:Invalid|Missing|Unknown|Unexpected|Unsupported) \w
+        \bERROR\b
+    """,
+)
+
 RULES = (
     rule(
         "error",
@@ -44,7 +65,7 @@ RULES = (
         "error",
         Rank.VAGUE,
         r"""
-        ^(?:[\w./-]+: ){0,2}(?i:(?:fatal )?error|fatal|failure|failed)(?: ?\(\w+\))? ?[:!] +\S
+        ^(?:│ )?(?:[\w./-]+: ){0,2}(?i:(?:fatal )?error|fatal|failure|failed)(?: ?\(\w+\))? ?[:!] +\S
         ^\[(?i:error|fatal)\]:? +\S
         ^(?:error|ERROR|FATAL|CRITICAL|Error) +[^ =]
         ^npm (?:ERR!|error) \S
@@ -58,14 +79,5 @@ RULES = (
         \b(?:FAIL|FAILED|REGRESSION)(?::|!|$)
     """,
     ),
-    rule(
-        "error",
-        Rank.HINT,
-        r"""
-        (?i:(?:^| )(?:failed|fatal|errors?:|cannot|can't|could not|couldn't|unable to)(?:[ .:!,]|$))
-        (?i: (?:not found|denied|timed out|does not (?:exist|match)|out of date|must be|is missing)\b)
-        ^(?:Invalid|Missing|Unknown|Unexpected|Unsupported) \w
-        \bERROR\b
-    """,
-    ),
+    HINTS,
 )

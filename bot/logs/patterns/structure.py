@@ -23,7 +23,9 @@ MARKERS = {
     "settings": r"^(?:shell: \S|with:$|env:$)",
     "endgroup": r"^##\[endgroup\]",
     "step": r"^##\[section\]Starting: ",
-    "cleanup": r"^(?:Post job cleanup\.|Cleaning up orphan processes|Running after_script)",
+    "cleanup": r"^(?:Post job cleanup\.|Cleaning up orphan processes)",
+    "after_script": r"^Running after_script",
+    "job_passed": r"^(?:Finished: SUCCESS|Job succeeded$|Done\. Your build exited with 0)",
     # Whatever was printed on the way here did no harm.
     "success": either(r"""
         ^(?:=+ )?\d+ passed(?:, \d+ (?:skipped|deselected|xfailed|xpassed|warnings?|rerun))* in \d
@@ -34,15 +36,18 @@ MARKERS = {
         ^\d+ (?:examples|tests|specs), 0 failures(?:$|, \d+ (?:pending|skipped))
         ^(?:\[\w+\] )?Tests run: \d+, Failures: 0, Errors: 0
         ^(?:100% tests passed|All tests successful|\[  PASSED  \]|Successfully (?:installed|built) )
-        ^(?:-- Configuring done|Finished: SUCCESS|Job succeeded|Done\. Your build exited with 0)
+        ^-- Configuring done
     """),
+    "traceback": r"^Traceback \(most recent call last\):$",
+    "gradle": r"^\* What went wrong:$",
     "caused": r"^The above exception was the direct cause",
     "handling": r"^During handling of the above exception",
 }
 
 # Evidence that the job failed, and no more.
 EXIT = either(r"""
-    ^(?:\S+ )?(?i:(?:error:? )?(?:process |command |job |script )?(?:failed with |exited with )?exit (?:code|status)):? [1-9]\d*\.?$
+    ^(?i:(?:error:? )?(?:\w+ ){0,4}(?:exit|exited with|non-zero exit) (?:code|status):?) [1-9]\d*\.?$
+    ^##\[error\](?:.*exited with (?:exit )?code \d|Executing the custom container implementation failed)
     ^(?:Done\. Your build exited with [1-9]|Finished: FAILURE|Your build has been stopped)
     ^(?:\[\w+\] |\*\* )?BUILD FAIL(?:ED|URE)
     ^FAILURE: Build (?:failed|completed) with

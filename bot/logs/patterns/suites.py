@@ -2,13 +2,18 @@
 
 from bot.logs.patterns.rule import Rank, rule
 
+# `t.Log` and `t.Error` print alike, so this is a reason only right below a failed test's name.
+GO_MESSAGE = rule("test", Rank.HINT, r"^\w+_test\.go:\d+: \S")
+
 RULES = (
+    GO_MESSAGE,
     rule(
         "test",
         Rank.CAUSE,
         r"""
         # pytest.
         ^E {3,}(?:assert |fixture '|[\w.]*(?:Error|Exception|Failed|Exit)\b|[\w.]+\.[A-Z]\w+: )
+        ^(?:FAILED|ERROR) (?:\[[\d.]+s\] )?\S+\.py\S* - \w+Error: \S
         # GoogleTest, Catch2, doctest, Boost.
         ^\S+:\d+: (?:Failure|FAILED:)$|^unknown file: Failure|^\S+:\d+: (?:FATAL )?ERROR: [A-Z_]+\(
         \): (?:fatal )?error: in "
@@ -59,7 +64,6 @@ RULES = (
         ^\d+ (?:examples|tests|runs|specs), .*\b[1-9]\d* (?:failures?|errors?)
     """,
     ),
+    # Mocha, Jasmine and others: the list that follows holds the reasons.
+    rule("test", Rank.TEST, r"^[1-9]\d* failing$|^(?:Failures|Failed tests|Tests in error):"),
 )
-
-# Mocha and Jasmine: the numbered list that follows holds the reasons.
-RULES += (rule("test", Rank.TEST, r"^[1-9]\d* failing$|^(?:Failures|Failed tests|Tests in error):"),)
