@@ -2,7 +2,7 @@
 
 import dataclasses
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from bot.results.model import Run, night_of
 from bot.results.options import RunOptions
 from bot.results.part import Part
 from bot.results.source import Source, Warn, encoding_of, full_path, sources_at
+from bot.results.stamps import apply_stamps
 
 __all__ = ["RunOptions", "read_nights", "read_run", "read_sources"]
 
@@ -25,18 +26,30 @@ _SHOWN = 10
 # A file like this that no reader knows may well hold results, so it gets a warning of its own.
 _DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".xlsx")
 _UNKNOWN = (
-    "not a format that nightlybot reads: a run as JSON, or a table whose header has "
-    "name and accuracy, name and dtypes, or name, branch and commit"
+    "not a format that nightlybot reads: JUnit XML, benchmark JSON, a run as JSON, "
+    "or a table with a column `name` and a column of statuses"
 )
 
 
-def read_run(paths: Sequence[Path], options: RunOptions, warn: Warn) -> Run:
-    """The one run that these files and folders make up. The options override what the files say."""
+def read_run(
+    paths: Sequence[Path],
+    options: RunOptions,
+    warn: Warn,
+    track: Callable[[list[Source]], Iterable[Source]] = iter,
+) -> Run:
+    """The one run that these files and folders make up. The options override what the files say.
+
+    The files pass through `track`, which can show progress.
+    """
     sources = {source.path: source for path in paths for source in sources_at(path, warn)}
-    return read_sources(sources.values(), _listed([str(path) for path in paths]), options, warn)
+    named_night = next(filter(None, map(date_of, paths)), None)
+    origin = _listed([str(path) for path in paths])
+    return read_sources(track(list(sources.values())), origin, options, warn, named_night)
 
 
-def read_sources(sources: Iterable[Source], origin: str, options: RunOptions, warn: Warn) -> Run:
+def read_sources(
+    sources: Iterable[Source], origin: str, options: RunOptions, warn: Warn, named_night: date | None = None
+) -> Run:
     """`read_run` for files from anywhere. `origin` names them all, should they hold no results."""
     _check_options(options)
     parts: list[tuple[str, Part]] = []
@@ -61,6 +74,7 @@ def read_sources(sources: Iterable[Source], origin: str, options: RunOptions, wa
     for problem in unread:
         warn(f"passed over {problem}")
     run = merge(parts, options, warn)
+    apply_stamps(run, [part for _, part in parts], named_night, warn)
     check_fields(run)
     return run
 
