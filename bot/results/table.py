@@ -15,9 +15,13 @@ IsHeader = Callable[[Sequence[str]], bool]
 _DELIMITERS = ",;\t|"
 _LINE_END = re.compile(r"\r*\n|\r")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?\s*[%x]?")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+_INVISIBLE = {**dict.fromkeys(map(ord, "\ufeff\u200b\x1a"), ""), 0xA0: " "}
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _SYNONYMS = {"model": "name", "model_name": "name"}
 _NO_VALUE = ("", "-", "–", "—", "n/a", "na", "#n/a")
+_BAR = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"[\s|:]*-[-\s|:+]*")
+_MARKUP = re.compile(r"\*\*(.+)\*\*|\*(.+)\*|`([^`]+)`|\[([^\]]+)\]\([^)]*\)")
 _LINES_ABOVE_HEADER = 200
 _END = "\0end of file"
 
@@ -27,6 +31,8 @@ class Row:
     line: int
     columns: Sequence[str]  # in lower case, with `_` between words
     cells: Sequence[str]
+    titles: Sequence[str] = ()  # the columns as they were written
+    delimiter: str = ","
 
     def get(self, column: str) -> str:
         """The cell in this column; empty if the table or the row has none."""
@@ -60,14 +66,53 @@ def is_number(cell: str) -> bool:
 
 def _rows(lines: list[str], start: int, delimiter: str, is_header: IsHeader) -> Iterator[Row]:
     columns: Sequence[str] = ()
-    for line, cells in _records(lines, start, delimiter):
-        if not "".join(cells).strip("-=:+ ") or _is_comment(cells[0]):
+    titles: Sequence[str] = ()
+    records = _bar_records(lines, start, is_header) if delimiter == "|" else _records(lines, start, delimiter)
+    for line, cells in records:
+        if not "".join(cells).strip("-=:+* ") or _is_comment(cells[0]):
             continue
         # Files that were joined repeat the header, and not always with the same columns.
-        if is_header(names := _columns(cells)):
-            columns = names
-        else:
-            yield Row(line, columns, cells)
+        if is_header(names := _columns(cells)) and not (columns and _is_data(cells)):
+            columns, titles = names, cells
+        elif columns:
+            yield Row(line, columns, cells, titles, delimiter)
+
+
+def _is_data(cells: Sequence[str]) -> bool:
+    """A row about a case called `model` has its verdict in signs, or none; a header has neither."""
+    return any(cell and (is_blank(cell) or cell in "√✓✔✅✗✘❌") for cell in cells)
+
+
+def _bar_records(lines: list[str], start: int, is_header: IsHeader) -> Iterator[tuple[int, list[str]]]:
+    """The rows of Markdown's tables, without the prose and the other tables around them."""
+    ours = True
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if "|" not in line or _is_comment(line):
+            continue
+        cells = _bar_cells(line)
+        below = lines[index + 1] if index + 1 < len(lines) else ""
+        begins = index == start or "|" not in lines[index - 1]
+        if begins and "|" in below and _RULE.fullmatch(below):
+            ours = is_header(_columns(cells))
+        if ours:
+            yield index + 1, cells
+
+
+def _bar_cells(line: str) -> list[str]:
+    cells = _BAR.split(_clean(line).removeprefix("|"))
+    if len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    return [_unmarked(_clean(cell)) for cell in cells]
+
+
+def _unmarked(cell: str) -> str:
+    for _ in range(3):  # a link may hold bold code
+        if marked := _MARKUP.fullmatch(cell):
+            cell = next(filter(None, marked.groups()))
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        cell = cell[1:-1].replace('""', '"')
+    return re.sub(r"\\([|_*])", r"\1", cell)
 
 
 def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -95,6 +140,8 @@ def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int
 
 
 def _columns_in(line: str, delimiter: str) -> list[str]:
+    if delimiter == "|":
+        return _columns(_bar_cells(line))
     return _columns(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
 
 
@@ -104,7 +151,7 @@ def _columns(cells: Sequence[str]) -> list[str]:
 
 
 def _clean(cell: str) -> str:
-    return cell.translate(_INVISIBLE).strip().strip("\0")
+    return _COLOUR.sub("", cell).translate(_INVISIBLE).strip().strip("\0")
 
 
 def _is_comment(text: str) -> bool:

@@ -83,15 +83,15 @@ def test_columns_named_after_dimensions_tell_cases_apart():
     assert statuses(run, "thread", "dtype") == [
         ("vit", "single", "bfloat16", "X"),
         ("vit", "multiple", None, "√"),
+        ("vit", "multiple", None, "X"),
     ]
-    assert warnings == ["a.csv: line 3: passed over the cell in the perf column"]
+    assert warnings == []
 
 
 def test_side_files_and_the_reference_build_are_passed_over():
     run, warnings = read(
         {
             ACCURACY: ROWS,
-            ACCURACY.replace(".csv", ".json"): '{"benchmark": {}}\n{"benchmark": {}}\n',
             ACCURACY.replace(".csv", "_compilation_metrics.csv"): "dev,name,batch_size,x\ncpu,vit,4,1.5\n",
             "passrate.csv": "Compiler,torchbench\n",
             f"refer/inductor_log/{ACCURACY}": ROWS.replace("pass", "OOM"),
@@ -150,7 +150,7 @@ def test_saved_or_typed_forms_give_the_same_run(text, form):
         (MATRIX + "t5,pass\n", "line 4: the row of 't5' ends before amp_bf16"),
         (MATRIX + "t5,pass,pass,fail\n", "line 4: passed over: 't5' has more cells"),
         (MATRIX + "Total,,50%\n", "line 4: passed over: 'Total' has the number 50%"),
-        ("name,fp32,mx4\norg/nét-1.5,pass,fail\n", "line 2: passed over the column mx4"),
+        ("name,fp32,mx4\norg/nét-1.5,pass,17\n", "line 2: passed over the column mx4"),
     ],
 )
 def test_what_is_left_out_or_guessed_is_named(text, warning):

@@ -1,13 +1,35 @@
 """One module per file format."""
 
-from bot.results.formats import dtype_table, dynamo_accuracy, run_json, side_files, version_csv
+from bot.results.formats import (
+    benchmark_v3,
+    dynamo_accuracy,
+    dynamo_log,
+    dynamo_performance,
+    environment,
+    google_benchmark,
+    junit,
+    plain_table,
+    pytest_benchmark,
+    run_json,
+    side_files,
+    version_csv,
+)
 from bot.results.part import Reader
 
 # The first reader that knows a file takes it.
 READERS: tuple[Reader, ...] = (
     side_files.read,
+    benchmark_v3.read,
+    environment.read_collected,
+    junit.read,
+    pytest_benchmark.read,
+    google_benchmark.read,
     run_json.read,
+    plain_table.read_statuses,
     version_csv.read,
     dynamo_accuracy.read,
-    dtype_table.read,
+    dynamo_performance.read,
+    plain_table.read_matrix,
+    dynamo_log.read,
+    environment.read,
 )
