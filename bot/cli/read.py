@@ -4,17 +4,21 @@ from pathlib import Path
 
 import click
 
+from bot.cli.path_config import with_rules_in
+from bot.cli.rules_option import rules_option
 from bot.cli.run_options import run_options, warn
 from bot.results.options import RunOptions
 
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@rules_option
 @run_options
-def read(paths: tuple[Path, ...], options: RunOptions) -> None:
+def read(paths: tuple[Path, ...], rules_folder: Path | None, options: RunOptions) -> None:
     """Print the run that these files or folders make up, as JSON."""
     import msgspec
 
     from bot.results.reading import read_run
 
-    click.echo(msgspec.json.format(msgspec.json.encode(read_run(paths, options, warn))))
+    run = read_run(paths, with_rules_in(rules_folder, options), warn)
+    click.echo(msgspec.json.format(msgspec.json.encode(run)))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from bot.cli.path_config import with_rules
 from bot.cli.rules_option import rules_option
 from bot.cli.run_options import run_options, warn
 from bot.results.options import RunOptions
@@ -29,6 +30,7 @@ def replay(
     from bot.triage.replay import Replay
 
     rules = load_rules(rules_folder)
+    options = with_rules(options, rules)
     context = Context(rules)
     quiet = True
     for issue, event in Replay(rules).play(named(run, rules) for run in read_nights(paths, options, warn)):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from bot.cli.path_config import with_rules
 from bot.cli.rules_option import DEFAULT_FOLDER, rules_option
 from bot.cli.run_options import printable, run_options, warn
 from bot.errors import UserError
@@ -107,7 +108,7 @@ def baseline(
     from bot.rules.load import load_rules
 
     loaded = load_rules(rules_folder)
-    run = read_run(paths, options, warn)
+    run = read_run(paths, with_rules(options, loaded), warn)
     if not run.nightly:
         warn("without --nightly, these entries apply to every nightly")
     text = baseline_yaml(run, loaded)

@@ -1,18 +1,22 @@
 """nightlybot submit"""
 
 import os
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from bot.cli.path_config import with_rules_in
+from bot.cli.rules_option import rules_option
 from bot.cli.run_options import printable, run_options, warn
 from bot.errors import UserError
 from bot.results.options import RunOptions
 
 if TYPE_CHECKING:
     from bot.cli.server_client import RunState
+    from bot.results.source import Source
 
 _DONE = {"open": "opened", "update": "updated", "close": "closed", "reopen": "reopened"}
 
@@ -20,6 +24,7 @@ _DONE = {"open": "opened", "update": "updated", "close": "closed", "reopen": "re
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--server", metavar="URL", required=True, help="Where nightlybot serves.")
+@rules_option
 @run_options
 @click.option("--wait", is_flag=True, help="Wait for the run to be triaged, and print the issues it changed.")
 @click.option(
@@ -39,21 +44,36 @@ _DONE = {"open": "opened", "update": "updated", "close": "closed", "reopen": "re
     help="How often to try again when the server is unreachable or busy.",
 )
 def submit(
-    paths: tuple[Path, ...], server: str, options: RunOptions, wait: bool, timeout: float, retries: int
+    paths: tuple[Path, ...],
+    server: str,
+    rules_folder: Path | None,
+    options: RunOptions,
+    wait: bool,
+    timeout: float,
+    retries: int,
 ) -> None:
     """Read these files or folders as one run, and upload it.
 
-    The token is taken from NIGHTLYBOT_UPLOAD_TOKEN.
+    The token is taken from NIGHTLYBOT_UPLOAD_TOKEN. Under GitHub Actions, Jenkins or Buildkite, what
+    neither the options nor the files say is taken from the job's variables.
     """
     import msgspec
 
+    from bot.cli.ci_variables import current_build
     from bot.cli.server_client import ServerClient
     from bot.results.reading import read_run
     from bot.results.upload import ready_to_upload
 
     token = os.environ.get("NIGHTLYBOT_UPLOAD_TOKEN", "").strip()
     client = ServerClient(server, token, retries, warn)
-    run = ready_to_upload(read_run(paths, options, warn), paths, datetime.now(UTC).date())
+    build = current_build(os.environ)
+    run = read_run(paths, with_rules_in(rules_folder, options, build.nightly), warn, _with_progress)
+    if additions := build.additions(run):
+        taken = ", ".join(f"{name} {value}" for name, value in additions.items())
+        click.echo(printable(f"From {build.system}: {taken}"), err=True)
+    if build.pull_request and not (run.branch or run.job):
+        warn("this is a pull request's build, but without --branch its results count as the default branch's")
+    run = ready_to_upload(run, paths, datetime.now(UTC).date(), build)
     if not token:
         raise UserError("set NIGHTLYBOT_UPLOAD_TOKEN; the server says at start-up where it keeps its token")
     count = f"{len(run.results):,} result{'' if len(run.results) == 1 else 's'}"
@@ -61,7 +81,17 @@ def submit(
     run_id, new = client.upload(msgspec.json.encode(run))
     click.echo(printable(f"Run {run_id} {'accepted' if new else 'was already there'}"))
     if wait:
+        click.echo("Waiting for it to be triaged", err=True)
         _report(printable(run_id), client.wait(run_id, timeout), timeout)
+
+
+def _with_progress(sources: list["Source"]) -> Iterator["Source"]:
+    """Plain lines, ten at most, since a CI log cannot redraw a bar."""
+    every = max(25, -(-len(sources) // 10))
+    for index, source in enumerate(sources):
+        if index % every == 0:
+            click.echo(printable(f"Reading file {index + 1:,} of {len(sources):,}: {source.label}"), err=True)
+        yield source
 
 
 def _report(run_id: str, state: "RunState", timeout: float) -> None:

@@ -1,4 +1,5 @@
 import json
+import os
 import threading
 import time
 from datetime import UTC, date, datetime
@@ -42,6 +43,11 @@ def server(monkeypatch):
         clock = SimpleNamespace(sleep=server.pauses.append, monotonic=time.monotonic)
         monkeypatch.setattr(server_client, "time", clock)
         monkeypatch.setenv("NIGHTLYBOT_UPLOAD_TOKEN", "upload-token")
+        for name in list(os.environ):
+            if name.startswith(
+                ("GITHUB_", "RUNNER_", "BUILD", "JENKINS_", "GIT_", "JOB_", "STAGE_", "CHANGE_")
+            ):
+                monkeypatch.delenv(name)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -163,3 +169,84 @@ def test_wait_prints_the_issues_without_control_characters(send, server):
 def test_wait_fails_unless_the_run_is_done(send, state, message):
     with pytest.raises(UserError, match=message):
         send("--wait", "--timeout", "0", replies=[ACCEPTED, (200, state)])
+
+
+SHA = "621c801" * 5
+ACTIONS = {
+    "GITHUB_ACTIONS": "true",
+    "GITHUB_SERVER_URL": "https://git.example",
+    "GITHUB_REPOSITORY": "acme/app",
+    "GITHUB_WORKFLOW": "night",
+    "GITHUB_SHA": SHA,
+    "GITHUB_RUN_ID": "81",
+    "GITHUB_JOB": "test",
+}
+BUILDKITE = {
+    "BUILDKITE": "true",
+    "BUILDKITE_REPO": "git@git.example:acme/app.git",
+    "BUILDKITE_PIPELINE_SLUG": "night",
+    "BUILDKITE_COMMIT": SHA,
+    "BUILDKITE_BUILD_ID": "81",
+    "BUILDKITE_BUILD_URL": "https://ci.example/81",
+}
+JENKINS = {
+    "JENKINS_URL": "https://ci.example/",
+    "GIT_URL": "https://user:secret@git.example/acme/app.git",
+    "JOB_NAME": "night",
+    "GIT_COMMIT": SHA,
+    "BUILD_NUMBER": "81",
+    "BUILD_URL": "https://ci.example/81",
+}
+
+
+@pytest.fixture
+def in_ci(send, server, monkeypatch):
+    def in_ci(variables, *arguments):
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        server.outcome = send(*arguments, where=())
+        return uploaded(server)
+
+    return in_ci
+
+
+@pytest.mark.parametrize(
+    ("variables", "url"),
+    [
+        (ACTIONS, "https://git.example/acme/app/actions/runs/81"),
+        (BUILDKITE, "https://ci.example/81"),
+        (JENKINS, "https://ci.example/81"),
+    ],
+)
+def test_the_ci_system_fills_in_the_run(in_ci, server, variables, url):
+    run = in_ci(variables)
+    assert (run.repo, run.nightly, run.commit, run.id, run.url) == ("acme/app", "night", SHA, "81", url)
+    assert "Reading file 1 of 1" in server.outcome.stderr
+    assert "repo acme/app" in server.outcome.stderr
+    assert "secret" not in server.outcome.output
+
+
+def test_options_and_files_outrank_the_ci_system(in_ci, tmp_path):
+    (tmp_path / "version.csv").write_text("name,branch,commit\ntorch,main,abcdef1\n")
+    run = in_ci(ACTIONS, "--nightly", "cpu", str(tmp_path / "version.csv"))
+    assert (run.nightly, run.commit, run.id) == ("cpu", "abcdef1", "81")
+
+
+def test_a_retry_has_its_first_attempts_id_and_shard_but_a_sibling_does_not(in_ci):
+    first, retry = in_ci(ACTIONS), in_ci({"GITHUB_RUN_ATTEMPT": "2"})
+    assert (first.id, first.shard) == (retry.id, retry.shard)
+    assert in_ci({"GITHUB_JOB": "other"}).shard != first.shard
+
+
+def test_nights_that_one_job_sends_do_not_replace_each_other(in_ci):
+    assert in_ci(ACTIONS, "--date=2025-03-01").shard != in_ci(ACTIONS, "--date=2025-03-02").shard
+
+
+def test_a_commit_that_may_not_be_the_tested_one_is_left_out(in_ci):
+    assert in_ci(BUILDKITE | {"BUILDKITE_COMMIT": "HEAD"}).commit == ""
+    assert in_ci(ACTIONS, "--job", "a-bisect-step").commit == ""
+
+
+def test_a_pull_requests_build_gets_a_warning(in_ci, server):
+    in_ci(ACTIONS | {"GITHUB_EVENT_NAME": "pull_request"})
+    assert "without --branch" in server.outcome.stderr
