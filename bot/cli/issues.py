@@ -24,7 +24,8 @@ def issues(wanted: str, rules_folder: Path | None, data: Path) -> None:
     if not (data / DATABASE_FILE).exists():
         raise UserError(f"{data}: holds no database; give --data the folder that `serve` uses")
     settings = load_settings()
-    views = Views(open_database(data), settings, load_rules(rules_folder))
+    rules = load_rules(rules_folder)
+    views = Views(open_database(data), settings, lambda repo: rules)
     headings = views.headings()
     if not wanted:
         for heading in headings:

@@ -36,7 +36,7 @@ class Progress:
 
 def accept_run(services: Services, run: Run) -> tuple[int, bool]:
     """Store the run and queue its triage, both or neither. Returns its id and whether it is new."""
-    rules = services.rules.current()
+    rules = services.rules_for(run.repo.lower())
     if refusal := rules.refusal(run.repo, run.nightly, any_repo=services.settings.preview):
         raise NotListed(refusal)
     if run.job:

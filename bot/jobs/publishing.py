@@ -1,26 +1,49 @@
 """The jobs that write to GitHub."""
 
+from msgspec.structs import replace
+
 from bot.github.errors import GitHubError, Unavailable
+from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.publish.commit_logs import fetch_commit_logs
 from bot.publish.issue_sync import IssueSync
-from bot.publish.once import Once
+from bot.publish.once import Once, Unsettled
+from bot.render.suspects import sole_suspect
 from bot.store.jobs import Job
+from bot.store.publications import get_publication, save_publication
+from bot.triage.issue import Issue
 
 
 def sync_issue(services: Services, job: Job) -> None:
-    views = services.views()
-    issue = views.issues(job.repo).get(job.subject)
     if services.github is None:
         raise Unavailable("this issue belongs on GitHub, and the bot now has no credentials")
+    remote = look_at(services, job.repo, job.subject).remote
+    views = services.views()
+    issue = views.issues(job.repo).get(job.subject)
     assert issue, "issues are never deleted"
     errors = fetch_commit_logs(services.engine, services.github, views.context(issue), issue)
-    once = Once(services.now, services.settings.write_interval)
-    IssueSync(services.engine, services.github, views, issue, once).run()
-    if _passing_fault(errors):
+    _link_by_culprit(services, issue)
+    sync = IssueSync(
+        services.engine, services.github, views, issue, Once(services.now, services.settings.write_interval)
+    )
+    if remote is None and (remote := sync.ensure_exists()) and remote.state == "closed":
+        raise Unsettled("a person closed the issue before we had found it")
+    if remote:
+        sync.run(remote)
+    if remote and _passing_fault(errors):
         with services.engine.begin() as connection:
             services.queue.add(connection, job.repo, Kind.COMMIT_LOG, issue.id)
+
+
+def _link_by_culprit(services: Services, issue: Issue) -> None:
+    repo, context = issue.stream.repo, services.views().context(issue)
+    with services.engine.begin() as connection:
+        publication = get_publication(connection, repo, issue.id)
+        if publication.culprit != (culprit := sole_suspect(context, issue)):
+            save_publication(connection, repo, issue.id, replace(publication, culprit=culprit))
+            for other in context.same_culprit:
+                services.queue.add(connection, repo, Kind.SYNC, other)
 
 
 def complete_commit_log(services: Services, job: Job) -> None:

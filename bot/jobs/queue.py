@@ -17,6 +17,7 @@ class Kind(StrEnum):
     TRIAGE = "triage"  # subject: a run
     SHARD_TIMEOUT = "shard_timeout"  # a run
     PROMOTE = "promote"  # none
+    WATCH = "watch"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
     COMMIT_LOG = "commit_log"  # an issue

@@ -12,6 +12,7 @@ from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.jobs.triaging import promote_previews, triage_run
+from bot.jobs.watching import watch_nightlies
 from bot.logs.redact import redact
 from bot.publish.once import Unsettled
 from bot.store.issues import Destination, repos_with_issues
@@ -24,10 +25,12 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.SHARD_TIMEOUT: triage_run,
     Kind.PROMOTE: promote_previews,
     Kind.DELIVERY: handle_delivery,
+    Kind.WATCH: watch_nightlies,
     Kind.SYNC: sync_issue,
     Kind.COMMIT_LOG: complete_commit_log,
 }
 
+URGENT = (Kind.DELIVERY,)  # a person is waiting
 LONGEST_PAUSE = 60
 TRIES_AFTER_A_BUG = 3
 
@@ -36,7 +39,7 @@ def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = l
     """The caller makes sure that nobody else is working on this repository."""
     while not stopping():
         with services.engine.connect() as connection:
-            job = next_job(connection, repo, services.now())
+            job = next_job(connection, repo, services.now(), URGENT)
         if job is None:
             return
         _run(services, job)

@@ -1,28 +1,36 @@
-"""The jobs that run triage on stored facts and keep what it decides."""
+"""The jobs that triage runs."""
 
 import logging
+from contextlib import suppress
 
-from sqlalchemy import Connection
-
+from bot.github.errors import GitHubError
+from bot.jobs.deciding import amend, keep_decisions, make_board
+from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.issues import Destination, StoredIssues
 from bot.store.jobs import Job
-from bot.store.publications import add_events
-from bot.store.runs import StoredHistory, find_run, mark_triaged, untriaged_of_night
-from bot.triage.decide import Decisions, triage
+from bot.store.runs import RunRow, StoredHistory, find_run, mark_triaged, untriaged_of_night
+from bot.triage.decide import triage
 from bot.triage.night import RunInfo
 
 logger = logging.getLogger(__name__)
 
+MOST_LOOKED_AT = 30  # closed issues, for one run
+
 
 def triage_run(services: Services, job: Job) -> None:
-    rules = services.rules.current()
     with services.engine.connect() as connection:
         row = find_run(connection, job.subject)
-        if row is None or row.triaged:
-            return
-        nightly = rules.nightly(row.stream.repo, row.stream.nightly)
+    if row and not row.triaged and not _triage(services, job, row, trusting=False):
+        _triage(services, job, row, trusting=True)
+
+
+def _triage(services: Services, job: Job, row: RunRow, trusting: bool) -> bool:
+    """False, with nothing kept, if a closed issue that the decision rests on has changed on GitHub."""
+    rules = services.rules_for(job.repo)
+    nightly = rules.nightly(row.stream.repo, row.stream.nightly)
+    with services.engine.connect() as connection:
         numbers = untriaged_of_night(connection, row) if nightly.shards > 1 else [row.id]
     stored = StoredHistory(services.engine, row.stream, rules.verdict)
     runs = {number: stored.run(number) for number in numbers}
@@ -31,10 +39,13 @@ def triage_run(services: Services, job: Job) -> None:
         with services.engine.begin() as connection:
             timeout = nightly.shard_timeout.total_seconds()
             services.queue.schedule(connection, job.repo, Kind.SHARD_TIMEOUT, row.id, timeout)
-        return
+        return True
     recorded = [stored.history.record(number, run) for number, run in runs.items()]
     issues = services.views().issues(job.repo)
-    decisions = triage(stored.history, issues, rules, recorded[-1])
+    board = make_board(services, stored.history, issues, recorded[-1])
+    decisions = triage(board)
+    if not trusting and _any_changed(services, job.repo, board.recalled):
+        return False
     with services.engine.begin() as connection:
         stored.save(connection)
         keep_decisions(services, connection, issues, decisions)
@@ -46,34 +57,24 @@ def triage_run(services: Services, job: Job) -> None:
         row.night,
         len(decisions.events),
     )
+    return True
+
+
+def _any_changed(services: Services, repo: str, issue_ids: list[int]) -> bool:
+    """Nothing reads a closed issue each night, so a missed webhook would otherwise go unnoticed."""
+    changed = False
+    for issue_id in sorted(set(issue_ids))[-MOST_LOOKED_AT:]:
+        with suppress(GitHubError):  # publishing looks again before it writes
+            changed |= look_at(services, repo, issue_id).changed
+    return changed
 
 
 def promote_previews(services: Services, job: Job) -> None:
     """File what still fails afresh, so that GitHub gets the usual grouping and cap, and no old comments."""
-    rules = services.rules.current()
     previews = StoredIssues(services.engine, job.repo, Destination.PREVIEW)
     still_open = previews.open_issues()
     members = [member for issue in still_open for member in issue.unrecovered]
     for stream in dict.fromkeys(member.stream for member in members):
-        history = StoredHistory(services.engine, stream, rules.verdict).history
-        newest = next(night.runs[-1] for night in history.newest_first() if night.runs)
-        positions = [member.position for member in members if member.stream == stream]
-        issues = services.views().issues(job.repo)
-        decisions = triage(history, issues, rules, newest, also=positions)
-        with services.engine.begin() as connection:
-            keep_decisions(services, connection, issues, decisions)
+        amend(services, stream, lambda board: [row.position for row in members if row.stream == board.stream])
     with services.engine.begin() as connection:
         previews.supersede(connection, [issue.id for issue in still_open])
-
-
-def keep_decisions(
-    services: Services, connection: Connection, issues: StoredIssues, decisions: Decisions
-) -> None:
-    issues.save(connection, decisions.issues)
-    add_events(connection, decisions.events, published=services.settings.preview)
-    if not services.settings.preview:
-        with_news = {
-            event.issue for event in decisions.events if event.action != "update" or event.needs_comment
-        }
-        for issue in sorted(decisions.issues, key=lambda issue: (issue.id not in with_news, issue.id)):
-            services.queue.add(connection, issue.stream.repo, Kind.SYNC, issue.id)

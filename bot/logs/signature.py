@@ -4,6 +4,8 @@ import hashlib
 from functools import lru_cache
 from typing import NamedTuple
 
+import re2
+
 from bot.logs.cause import EXCEPTION, find_cause
 from bot.logs.clean import clean
 from bot.logs.generic import is_generic
@@ -20,15 +22,24 @@ class Error(NamedTuple):
     headline: str  # "" when there is no message
 
 
-def describe(message: str, name: str) -> Error:
-    """`name` is the case's name, which is no part of the error."""
+def describe(message: str, name: str, wrappers: tuple[str, ...] = (), masks: tuple[str, ...] = ()) -> Error:
+    """`name` is the case's name, which is no part of the error. `wrappers` and `masks` are RE2."""
     message = _ends(message).lstrip()
     if name and message.startswith((f"{name},", f"{name}: ")):
         message = message[len(name) + 1 :].lstrip()
     # Both steps are cached without the name, so that cases which share a message share the work.
     line = _cause(message)
     headline = line if len(line) <= _MAX_HEADLINE else line[: _MAX_HEADLINE - 1] + "…"
-    return Error(_signature(mask_name(line, name)), headline)
+    return Error(_signature(mask_name(_by_rules(line, wrappers, masks), name)), headline)
+
+
+@lru_cache(maxsize=4096)
+def _by_rules(line: str, wrappers: tuple[str, ...], masks: tuple[str, ...]) -> str:
+    if wrappers:
+        line = re2.sub(rf"^(?:\s*(?:{'|'.join(f'(?:{wrapper})' for wrapper in wrappers)})[:\s]*)+", "", line)
+    for pattern in masks:
+        line = re2.sub(pattern, "#", line)
+    return line
 
 
 def _ends(message: str) -> str:

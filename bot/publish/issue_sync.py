@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 from bot.github.client import GitHub
 from bot.github.errors import Refused
 from bot.github.types import RemoteComment, RemoteIssue
-from bot.publish.once import Once
+from bot.publish.once import Once, Unsettled
 from bot.publish.views import Views
 from bot.render.body import issue_body
 from bot.render.comment import event_comment
@@ -34,8 +34,7 @@ class IssueSync:
         with engine.connect() as connection:
             self._publication = get_publication(connection, self._repo, issue.id)
 
-    def run(self) -> None:
-        remote = self.ensure_exists()
+    def run(self, remote: RemoteIssue) -> None:
         with self._engine.connect() as connection:
             news = find_events(connection, repo=self._repo, issue_id=self._issue.id, published=False)
         self._ensure_destinations(news)
@@ -48,24 +47,31 @@ class IssueSync:
             raise
         if unsaid:
             # Comments take a while, and a person may have edited the body meanwhile.
-            remote = self._github.get_issue(remote.repo, remote.number)
+            before, remote = remote, self._github.get_issue(remote.repo, remote.number)
+            if (remote.state, remote.state_reason) != (before.state, before.state_reason):
+                raise Unsettled("a person changed the issue's state meanwhile")
         self._edit(remote, news)
-        self._label(remote)
+        if self._issue.is_open or news:
+            self._label(remote)
         self._note_events(news, published=True)
 
-    def ensure_exists(self) -> RemoteIssue:
-        publication = self._publication
-        if publication.number is not None:
-            remote = self._github.get_issue(publication.repo, publication.number)
-        else:
-            remote = self._once.create(
-                attempted_at=publication.attempted_at,
-                note_attempt=lambda when: self._note(attempted_at=when),
-                find=self._find,
-                create=self._create,
-            )
-            self._note(title=remote.title, labels=list(remote.labels))
-        self._note(repo=remote.repo, number=remote.number, url=remote.url)
+    def ensure_exists(self) -> RemoteIssue | None:
+        """Returns the issue if this call made it or found it."""
+        if self._publication.number is not None:
+            return None
+        remote = self._once.create(
+            attempted_at=self._publication.attempted_at,
+            note_attempt=lambda when: self._note(attempted_at=when),
+            find=self._find,
+            create=self._create,
+        )
+        self._note(
+            repo=remote.repo,
+            number=remote.number,
+            url=remote.url,
+            title=remote.title,
+            labels=list(remote.labels),
+        )
         return remote
 
     def _create(self) -> RemoteIssue:
@@ -81,7 +87,8 @@ class IssueSync:
 
     def _ensure_destinations(self, news: list[EventRow]) -> None:
         """A comment that says where a case went needs that issue's number."""
-        for issue_id in sorted({row.moved_to for item in news for row in item.event.moved if row.moved_to}):
+        moved = (row for item in news for row in item.event.moved + item.event.handed_over)
+        for issue_id in sorted({row.moved_to for row in moved if row.moved_to}):
             if other := self._views.issues(self._repo).get(issue_id):
                 with suppress(Refused):  # that issue's own job reports it
                     IssueSync(self._engine, self._github, self._views, other, self._once).ensure_exists()
@@ -105,7 +112,7 @@ class IssueSync:
     def _edit(self, remote: RemoteIssue, news: list[EventRow]) -> None:
         changes: dict[str, Any] = {}
         title, body = issue_title(self._context, self._issue), self._body(remote.body)
-        if remote.title == self._publication.title != title:
+        if remote.title == self._publication.title != title and not self._issue.adopted:
             changes["title"] = title
         if body.replace("\r\n", "\n") != remote.body.replace("\r\n", "\n"):
             changes["body"] = body
@@ -113,8 +120,11 @@ class IssueSync:
         state = "open" if self._issue.is_open else "closed"
         if state != remote.state and any(row.event.action in ("close", "reopen") for row in news):
             changes |= {"state": state, "state_reason": self._issue.close_reason or "reopened"}
+            self._note(intent=[state, changes["state_reason"]])
         if changes:
             remote = self._github.edit_issue(remote.repo, remote.number, **changes)
+        if "state" in changes:
+            self._note(state=remote.state, state_reason=remote.state_reason, intent=[])
         if "title" in changes or remote.title == title:
             self._note(title=remote.title)
 

@@ -1,5 +1,6 @@
 """A stored issue as text. The publisher, the pages and the terminal all show this."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Engine
@@ -7,14 +8,14 @@ from sqlalchemy import Engine
 from bot.render.body import issue_body
 from bot.render.comment import event_comment
 from bot.render.context import Context
-from bot.render.suspects import spans_of
+from bot.render.suspects import sole_suspect, spans_of
 from bot.render.title import issue_title
 from bot.results.model import CaseKey
 from bot.rules.ruleset import Rules
 from bot.settings import Settings
 from bot.store.issues import Destination, StoredIssues, repos_with_issues
 from bot.store.log_links import LogPlace, log_token
-from bot.store.publications import find_events, get_publication
+from bot.store.publications import find_events, get_publication, open_issues_blaming
 from bot.store.ranges import known_ranges
 from bot.triage.issue import Issue
 
@@ -45,10 +46,10 @@ def destination_of(settings: Settings) -> Destination:
 
 
 class Views:
-    def __init__(self, engine: Engine, settings: Settings, rules: Rules) -> None:
+    def __init__(self, engine: Engine, settings: Settings, rules_for: Callable[[str], Rules]) -> None:
         self._engine = engine
         self._settings = settings
-        self._rules = rules
+        self._rules_for = rules_for
 
     def issues(self, repo: str) -> StoredIssues:
         return StoredIssues(self._engine, repo, destination_of(self._settings))
@@ -61,9 +62,15 @@ class Views:
             base = self._settings.public_url
             return base and f"{base}/logs/{log_token(self._engine, LogPlace(run, key))}"
 
-        context = Context(self._rules, self._settings.github_web_url, reference, log_url)
+        context = Context(
+            self._rules_for(issue.stream.repo), self._settings.github_web_url, reference, log_url
+        )
         with self._engine.connect() as connection:
-            return replace(context, ranges=known_ranges(connection, spans_of(context, issue)))
+            context = replace(context, ranges=known_ranges(connection, spans_of(context, issue)))
+            culprit = sole_suspect(context, issue)
+            alike = open_issues_blaming(connection, issue.stream.repo, culprit) if culprit else []
+        handle = "" if self._settings.preview else self._settings.handle
+        return replace(context, same_culprit=[other for other in alike if other != issue.id], handle=handle)
 
     def heading(self, issue: Issue) -> Heading:
         with self._engine.connect() as connection:
@@ -73,7 +80,7 @@ class Views:
             id=issue.id,
             number=issue.id if self._settings.preview else publication.number,
             url=publication.url or None,
-            title=issue_title(Context(self._rules), issue),
+            title=issue_title(Context(self._rules_for(issue.stream.repo)), issue),
             state="open" if issue.is_open else f"closed as {issue.close_reason}".replace("_", " "),
             unrecovered=len(issue.unrecovered),
             labels=issue.labels,

@@ -1,6 +1,7 @@
 """The region of an issue's body that the bot owns."""
 
 from collections import Counter
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 from bot.render import escape
@@ -12,6 +13,7 @@ from bot.render.versions import components, environment, run_commit, sw_info
 from bot.render.words import count, listed, mentions, night_link, nightly_name
 from bot.rules.repro import repro_command
 from bot.triage.evidence import leading_member
+from bot.triage.inference import UNNAMED, is_stand_in
 from bot.triage.issue import Basis, Evidence, Issue, Member, State
 from bot.triage.night import RunInfo
 
@@ -20,6 +22,7 @@ _TALLY = {
     State.PASSING: "passing but not yet confirmed",
     State.SKIPPED: "skipped since failing",
     State.NOT_RUN: "not run",
+    State.RETIRED: "retired",
     State.FIXED: "fixed",
     State.MOVED: "moved",
     State.EXCUSED: "known",
@@ -27,10 +30,12 @@ _TALLY = {
 
 
 def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
+    if issue.basis is Basis.SILENCE:
+        return fill("silence.md.j2", issue=issue, nightly=nightly_name(issue.stream), cc=mentions(issue.cc))
     evidence, lead = issue.evidence, leading_member(issue)
     nightly = context.nightly(issue.stream)
     states = Counter(member.state for member in issue.members)
-    has_one_cause = issue.basis in (Basis.ERROR, Basis.NIGHT) or len(issue.members) == 1
+    has_one_cause = issue.basis not in (Basis.INVENTORY, Basis.UMBRELLA) or len(issue.members) == 1
     parts = components(context, issue.stream, evidence.bad, evidence.good) if evidence else []
     values = {
         "issue": issue,
@@ -46,7 +51,12 @@ def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
         ),
         "sw_info": sw_info(context, parts),
         "cc": mentions(issue.cc),
-        "closes_after": count(nightly.close_after, "night") if nightly.auto_close else "",
+        "closes_after": count(nightly.close_after, "night")
+        if nightly.auto_close and not issue.keep_open
+        else "",
+        "handle": context.handle,
+        "accepted": escape.code(issue.closure.note) if issue.closure else "",
+        "muted": f"{datetime.fromtimestamp(issue.mute.until, UTC):%Y-%m-%d %H:%M} UTC" if issue.mute else "",
     }
 
     def render(share: float) -> str:
@@ -109,6 +119,12 @@ def _summary(context: Context, issue: Issue) -> str:
     text = f"{what} began to fail in {where} on **{bad}**{first}; {before}."
     if issue.basis is Basis.UMBRELLA:
         text += " That is too many for separate issues, so owners are named without being notified."
+    if issue.basis is Basis.INFRA:
+        text += (
+            " This looks like a fault of the infrastructure or the build, so the cases' owners are not told."
+        )
+    if issue.kind == "flaky":
+        text += " It is flaky, so it needs a longer run of passes to close."
     return text
 
 
@@ -118,6 +134,8 @@ def _repro(context: Context, issue: Issue, members: list[Member]) -> dict[str, o
     missing: set[str] = set()
     members = list({member.case: member for member in members}.values())
     for member in members:
+        if is_stand_in(member.key) or member.key.name == UNNAMED:
+            continue
         if template := context.nightly(member.stream).repro or _default_repro(member.key.name):
             repro = repro_command(template, member.facts, commit)
             missing.update(repro.missing)

@@ -17,6 +17,7 @@ Dimensions = dict[str, str]
 
 MOST_COLUMNS = 10
 MOST_DIMENSIONS = 16
+_NIGHT_MARKS = str.maketrans("PFK", "✓✗↻")
 _DTYPE_ORDER = ("float32", "bfloat16", "float16", "amp", "amp_bf16", "amp_fp16")
 
 
@@ -54,6 +55,8 @@ def state_text(context: Context, member: Member) -> str:
             return f"⏭️ not run: skipped since {member.state_since}"
         case State.NOT_RUN:
             return f"⏸️ not run since {member.state_since}"
+        case State.RETIRED:
+            return f"💤 retired: not run since {member.state_since}"
         case State.FIXED:
             return f"✅ fixed in {member.state_since}"
         case State.MOVED:
@@ -77,7 +80,17 @@ def failure_columns(members: Sequence[Member]) -> dict[str, Callable[[Member], s
     columns: dict[str, Callable[[Member], str]] = {"status": lambda member: plain(member.failure.status, 60)}
     if any(member.failure.headline for member in members):
         columns["reason"] = lambda member: cell(member.failure.headline, 160)
+    if any(member.flaky for member in members):
+        columns["flaky, oldest night first"] = _flakiness
     return columns
+
+
+def _flakiness(member: Member) -> str:
+    flaky = member.flaky
+    if flaky is None:
+        return ""
+    rate = f"{flaky.failures} of {flaky.nights} nights ({flaky.failures / flaky.nights:.0%})"
+    return f"{flaky.recent.translate(_NIGHT_MARKS)} failed {rate}"
 
 
 def case_table(context: Context, issue: Issue, most_lines: int) -> str:
@@ -125,7 +138,11 @@ def _rows(
 def _matrix_column(members: list[Member], varying: list[str]) -> str | None:
     # A cell has no room for a reason, so cases that differ in theirs need rows.
     reasons = {member.failure.signature for member in members} - {""}
-    if len({member.key.name for member in members}) < 3 or len(reasons) > 1:
+    if (
+        len({member.key.name for member in members}) < 3
+        or len(reasons) > 1
+        or any(row.flaky for row in members)
+    ):
         return None
     configs = [dict(config) for config in {member.key.config for member in members}]
     sizes = {name: len({config.get(name) for config in configs}) for name in varying}

@@ -36,6 +36,10 @@ def event_comment(context: Context, event: Event) -> str:
             relapsed=failures(event.relapsed),
             changed=failures(event.changed, was=lambda member: escape.cell(member.note, 120)),
             moved=case_list(event.moved, most, moved_columns) if event.moved else "",
+            handed_over=case_list(event.handed_over, most, {"now in": destination})
+            if event.handed_over
+            else "",
+            retired=case_list(event.retired, most, {}) if event.retired else "",
             fixed=case_list(event.fixed, most, {}) if event.fixed else "",
             versions=_changed_versions(context, event, most),
             cc=mentions(event.cc),

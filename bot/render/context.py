@@ -1,6 +1,6 @@
 """What rendering needs besides the issue itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ class Context:
     reference: Callable[[int], str] = "#{}".format  # from our id of an issue to its name on GitHub
     log_url: Callable[[int, CaseKey], str] = lambda run, key: ""
     ranges: Mapping[Span, CommitRange] = field(default_factory=dict)
+    same_culprit: Sequence[int] = ()  # other open issues
+    handle: str = ""  # empty where nobody can give commands
 
     def nightly(self, stream: Stream) -> Nightly:
         return self.rules.nightly(stream.repo, stream.nightly)

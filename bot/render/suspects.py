@@ -28,9 +28,21 @@ def spans_of(context: Context, issue: Issue) -> dict[Span, str]:
     return dict([(part.span, part.name) for part in parts if part.span][:MOST_SPANS])
 
 
+def sole_suspect(context: Context, issue: Issue) -> str:
+    """The commit, if it is all that changed between the two runs."""
+    evidence = issue.evidence
+    if evidence is None or evidence.good is None:
+        return ""
+    changed = [
+        part.span for part in components(context, issue.stream, evidence.bad, evidence.good) if part.changed
+    ]
+    known = context.ranges.get(changed[0]) if len(changed) == 1 and changed[0] else None
+    return known.commits[0].sha if known and known.status == "ahead" and len(known.commits) == 1 else ""
+
+
 def suspects(context: Context, issue: Issue, most_commits: int) -> list[Suspects]:
     evidence = issue.evidence
-    if evidence is None or evidence.good is None or issue.basis is Basis.INVENTORY:
+    if evidence is None or evidence.good is None or issue.basis in (Basis.INVENTORY, Basis.INFRA):
         return []
     parts = components(context, issue.stream, evidence.bad, evidence.good)
     changed = [part.name for part in parts if part.changed]
@@ -39,6 +51,9 @@ def suspects(context: Context, issue: Issue, most_commits: int) -> list[Suspects
     for span, name in spans.items():
         others = [code(other, 60) for other in changed if other != name]
         found.append(_range(context, span, name, others, most_commits // len(spans), leading=not found))
+    if context.same_culprit:
+        alike = listed([context.reference(other) for other in context.same_culprit], 12)
+        found.append(Suspects(f"The same commit is suspected in {alike}."))
     if unlinked := [code(name, 60) for name in changed if name not in spans.values()]:
         found.append(Suspects(f"No commit range is known for {listed(unlinked, 6)}, which changed."))
     if not changed and any(part.target.commit and part.refer.commit for part in parts):

@@ -1,5 +1,7 @@
 """An issue's title: one that could be said aloud."""
 
+from collections import Counter
+
 from bot.render.cases import split_dimensions
 from bot.render.context import Context
 from bot.render.escape import title
@@ -29,6 +31,10 @@ def issue_title(context: Context, issue: Issue) -> str:
     prefix = (context.nightly(stream).title_prefix or f"[{title(stream.nightly, 40)}]")[:80]
     if stream.branch:
         prefix += f"[{title(stream.branch, 40)}]"
+    if issue.basis is Basis.SILENCE:
+        return f"{prefix} No results from {title(stream.nightly, 80)}" + (
+            f" since {issue.last_report}" if issue.last_report else ""
+        )
     ending = f"in {issue.evidence.bad.night if issue.evidence else issue.opened} nightly release"
     room = TITLE_LIMIT - len(prefix.encode()) - len(ending) - 2
     return f"{prefix} {title(_subject(issue, members, prefix), max(room, 20))} {ending}"[:TITLE_LIMIT]
@@ -37,12 +43,17 @@ def issue_title(context: Context, issue: Issue) -> str:
 def _subject(issue: Issue, members: list[Member], prefix: str) -> str:
     if issue.basis is Basis.INVENTORY:
         return "Inventory of failures at the first run"
+    errors = Counter(member.failure.signature for member in members)
+    error, size = errors.most_common(1)[0]
+    headline = title(next(row.failure.headline for row in members if row.failure.signature == error), 120)
+    if issue.basis is Basis.INFRA:
+        return f"Infrastructure fault: {headline or _models(members)}"
     if issue.basis is Basis.UMBRELLA:
-        return "Many cases failed at once"
+        return "Many cases failed at once" + (f": {headline}" if error and size >= 0.8 * len(members) else "")
     shared = split_dimensions(members)[0]
     config = _configuration(shared, prefix.lower())
-    if issue.basis is Basis.ERROR:
-        cause = title(members[0].failure.headline, 120)
+    if error and (issue.basis is Basis.ERROR or (issue.basis is Basis.CHOSEN and len(errors) == 1)):
+        cause = f"{_models(members)}: {headline}" if issue.basis is Basis.CHOSEN else headline
         return f"{cause} ({config})" if config else cause
     statuses = {member.failure.status for member in members}
     status = statuses.pop() if len(statuses) == 1 else ""

@@ -63,7 +63,7 @@ class Nightly(Section):
     max_new_issues: int = Field(default=10, ge=1, description="Most issues opened in a night.")
     auto_close: bool = Field(default=True, description="Whether the bot closes issues that pass.")
     default_branch: Word = Field(default=DEFAULT_BRANCH, description="The branch of runs that name none.")
-    maintainers: Handles = Field(default=[], description="Copied on umbrella issues.")
+    maintainers: Handles = Field(default=[], description="Copied on umbrella and infrastructure issues.")
     shards: int = Field(default=1, ge=1, description="Uploads that make up a night.")
     shard_timeout: Duration = Field(
         default_factory=lambda: timedelta(hours=6), description="How long to wait for them. Default 6h."
@@ -72,6 +72,10 @@ class Nightly(Section):
         default_factory=lambda: timedelta(days=21),
         description="A failure this soon after a close reopens the issue. Default 21d.",
     )
+    retire_after: int = Field(
+        default=14, ge=1, le=365, description="Reported nights without a verdict before a case is retired."
+    )
+    expect_every: Duration | None = Field(default=None, description="A longer silence gets an issue.")
     files: list[Files] = Field(default=[], description="Config by the path of a result file.")
     expected: PathGlobs = Field(default=[], description="Expected-accuracy tables, from the rules folder.")
     workflow: Word | None = Field(
@@ -122,6 +126,14 @@ class Statuses(Section):
         return {word.lower(): Verdict(meaning) for meaning, words in self for word in words}
 
 
+class Errors(Section):
+    """RE2 patterns for comparing errors, besides the built-in ones."""
+
+    wrappers: Patterns = Field(default=[], description="Dropped from the start of an error.")
+    masks: Patterns = Field(default=[], description="Ignored wherever they match.")
+    infrastructure: Patterns = Field(default=[], description="Faults of the machines, not of the cases.")
+
+
 class Merge(Section):
     method: Literal["squash", "merge", "rebase"] = "squash"
 
@@ -140,5 +152,6 @@ class Document(Section):
     owners: list[Owner] = []
     known_failures: list[KnownFailure] = []
     statuses: Statuses = Field(default_factory=Statuses)
+    errors: Errors = Field(default_factory=Errors)
     log_patterns: Patterns = Field(default=[], description="RE2 patterns for a log's line that is the cause.")
     pull_requests: dict[Repo, PullRequests] = {}

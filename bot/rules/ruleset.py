@@ -24,6 +24,7 @@ class Rules:
         self.owners = document.owners
         self.known_failures = [*document.known_failures, *(known for known, _ in expected)]
         self._expected_places = [place for _, place in expected]
+        self.errors = document.errors
         self.log_patterns: list[str] = document.log_patterns
         self.pull_requests = document.pull_requests
         self._tree = tree
@@ -35,6 +36,9 @@ class Rules:
         # An entry that names only an error is about no case in particular.
         self._linked = [known for known in self.known_failures if known.issue and _names_cases(known)]
         self._linked_index = MatchIndex([_whatever_happened(known) for known in self._linked])
+
+    def repos(self) -> list[str]:
+        return sorted(self._repos)
 
     def lists(self, repo: str) -> bool:
         """Whether the bot may write there. Being a component is not enough."""

@@ -80,7 +80,8 @@ class StoredIssues:
                     "is_open": issue.is_open,
                     "signature": issue.signature,
                     "record": text(replace(issue, members=[])),
-                    "publication": text(Publication(token=secrets.token_hex(16), decided_at=time.time())),
+                    "publication": text(self._first_publication(issue)),
+                    "number": issue.adopted,
                 }
             )
             for member in issue.members:
@@ -93,6 +94,12 @@ class StoredIssues:
     def supersede(self, connection: Connection, ids: Iterable[int]) -> None:
         chosen = update(issues).where(issues.c.repo == self._repo, issues.c.id.in_(list(ids)))
         connection.execute(chosen.values(destination=Destination.SUPERSEDED))
+
+    def _first_publication(self, issue: Issue) -> Publication:
+        repo = self._repo if issue.adopted else ""
+        return Publication(
+            token=secrets.token_hex(16), decided_at=time.time(), repo=repo, number=issue.adopted
+        )
 
     def _load(self, condition: ColumnElement[bool]) -> list[Issue]:
         wanted = (issues.c.repo == self._repo, issues.c.destination == self._destination, condition)

@@ -1,6 +1,7 @@
 """The work that is still to do. A job's row goes when the job is done."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -37,11 +38,14 @@ def add_job(
     if not insert_if_new(connection, jobs, **identity, **fresh):
         idle = update(jobs).filter_by(**identity).where(jobs.c.state != JobState.PENDING)
         connection.execute(idle.values(fresh))
+        # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
+        running = update(jobs).filter_by(**identity).where(jobs.c.due_at <= due_at)
+        connection.execute(running.values(due_at=jobs.c.due_at - 0.001))
 
 
-def next_job(connection: Connection, repo: str, now: float) -> Job | None:
+def next_job(connection: Connection, repo: str, now: float, urgent: Collection[str]) -> Job | None:
     due = select(jobs).where(jobs.c.repo == repo, jobs.c.state != JobState.FAILED, jobs.c.due_at <= now)
-    row = connection.execute(due.order_by(jobs.c.id).limit(1)).first()
+    row = connection.execute(due.order_by(jobs.c.kind.not_in(urgent), jobs.c.id).limit(1)).first()
     return Job(*row) if row else None
 
 
@@ -59,7 +63,7 @@ def update_job(connection: Connection, job: Job, **values: object) -> None:
 
 
 def finish_job(connection: Connection, job: Job) -> None:
-    connection.execute(delete(jobs).filter_by(id=job.id))
+    connection.execute(delete(jobs).filter_by(id=job.id, due_at=job.due_at))
 
 
 def count_jobs(connection: Connection) -> Counter[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 from sqlalchemy import Connection, insert, select, update
 
 from bot.store.packing import text
@@ -21,6 +22,17 @@ class Publication(Struct, kw_only=True, omit_defaults=True):
     url: str = ""
     title: str = ""  # as we last wrote it; any other title is a person's
     labels: list[str] = []  # added once; if one is missing now, a person took it off
+    state: str = "open"  # as last seen; any other is a person's doing
+    state_reason: str = ""
+    intent: list[str] = []  # unless it is this state and reason, which we have asked for
+    gone: bool = False
+    culprit: str = ""
+
+    def as_seen(self, repo: str, number: int, url: str, state: str, state_reason: str) -> "Publication":
+        intent = [] if self.intent[:1] == [state] else self.intent
+        return replace(
+            self, repo=repo, number=number, url=url, state=state, state_reason=state_reason, intent=intent
+        )
 
 
 @dataclass(frozen=True)
@@ -39,7 +51,28 @@ def get_publication(connection: Connection, repo: str, issue_id: int) -> Publica
 
 
 def save_publication(connection: Connection, repo: str, issue_id: int, publication: Publication) -> None:
-    connection.execute(update(issues).filter_by(repo=repo, id=issue_id).values(publication=text(publication)))
+    here = publication.repo.lower() == repo
+    values = {
+        "publication": text(publication),
+        "number": publication.number if here else None,
+        "culprit": publication.culprit,
+    }
+    connection.execute(update(issues).filter_by(repo=repo, id=issue_id).values(values))
+
+
+def issue_with_number(connection: Connection, repo: str, number: int) -> int | None:
+    """Our id of the issue that has this number on GitHub."""
+    found: int | None = connection.scalar(select(issues.c.id).filter_by(repo=repo, number=number))
+    return found
+
+
+def open_issues_blaming(connection: Connection, repo: str, culprit: str) -> list[int]:
+    query = select(issues.c.id).filter_by(repo=repo, is_open=True, culprit=culprit)
+    return list(connection.scalars(query.order_by(issues.c.id)))
+
+
+def drop_unpublished(connection: Connection, repo: str, issue_id: int) -> None:
+    connection.execute(update(events).filter_by(repo=repo, issue_id=issue_id).values(published=True))
 
 
 def add_events(connection: Connection, new: Iterable[Event], *, published: bool) -> None:
@@ -48,7 +81,7 @@ def add_events(connection: Connection, new: Iterable[Event], *, published: bool)
             insert(events).values(
                 repo=event.stream.repo,
                 issue_id=event.issue,
-                run_id=event.run.number,
+                run_id=event.run.number or None,
                 record=text(event),
                 token=secrets.token_hex(16),
                 commented=False,

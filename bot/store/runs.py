@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from msgspec import json
-from sqlalchemy import Connection, Engine, insert, select, update
+from sqlalchemy import Connection, Engine, func, insert, select, update
 
 from bot.results.decode import fingerprint
 from bot.results.model import CaseKey, Run, night_of
@@ -36,6 +36,7 @@ class RunRow:
     stream: Stream
     night: date
     triaged: bool
+    received_at: float
 
 
 def stream_id(connection: Connection, stream: Stream) -> int:
@@ -44,10 +45,26 @@ def stream_id(connection: Connection, stream: Stream) -> int:
     return found
 
 
+def _add_stream(connection: Connection, stream: Stream) -> None:
+    insert_if_new(connection, streams, repo=stream.repo, nightly=stream.nightly, branch=stream.branch)
+
+
+def streams_of(connection: Connection, repo: str) -> list[Stream]:
+    """Those that have a night."""
+    query = select(streams).filter_by(repo=repo).where(streams.c.id.in_(select(nights.c.stream_id)))
+    return [Stream(repo, row.nightly, row.branch) for row in connection.execute(query.order_by(streams.c.id))]
+
+
+def last_report(connection: Connection, stream: Stream) -> RunRow | None:
+    _add_stream(connection, stream)  # one that has never reported can have an issue too
+    run_id = connection.scalar(select(func.max(runs.c.id)).filter_by(stream_id=stream_id(connection, stream)))
+    return find_run(connection, run_id) if run_id else None
+
+
 def add_run(connection: Connection, upload: Upload, now: float) -> tuple[int, bool]:
     """The run's id, and whether it is new."""
     stream = upload.stream
-    insert_if_new(connection, streams, repo=stream.repo, nightly=stream.nightly, branch=stream.branch)
+    _add_stream(connection, stream)
     is_new = insert_if_new(
         connection,
         runs,
@@ -65,7 +82,11 @@ def add_run(connection: Connection, upload: Upload, now: float) -> tuple[int, bo
 
 def find_run(connection: Connection, run_id: int) -> RunRow | None:
     row = connection.execute(select(runs, streams).join(streams).where(runs.c.id == run_id)).first()
-    return RunRow(run_id, Stream(row.repo, row.nightly, row.branch), row.night, row.triaged) if row else None
+    return (
+        RunRow(run_id, Stream(row.repo, row.nightly, row.branch), row.night, row.triaged, row.received_at)
+        if row
+        else None
+    )
 
 
 def load_run(connection: Connection, run_id: int) -> Run:

@@ -77,6 +77,10 @@ issues = Table(
     Column("signature", Text, nullable=False),
     Column("record", Text, nullable=False),
     Column("publication", Text, nullable=False),
+    # Copied out of `publication`, to be searched.
+    Column("number", Integer),
+    Column("culprit", Text),
+    Index("issues_by_number", "repo", "number"),
     Index("issues_by_state", "repo", "is_open"),
 )
 

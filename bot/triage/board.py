@@ -1,18 +1,22 @@
 """The issues that one triage works on, and the record of what it did to them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from bot.rules.ruleset import Rules
 from bot.triage.history import History
-from bot.triage.issue import Basis, Event, Issue, Member
+from bot.triage.issue import Basis, Event, Issue, Member, State
 from bot.triage.night import RunInfo, Stream
 
 
 class Archive(Protocol):
     """A repository's issues: a database for the server, memory for `replay`."""
 
+    def get(self, issue_id: int) -> Issue | None: ...
     def open_issues(self) -> list[Issue]: ...
     def next_id(self) -> int: ...
 
@@ -22,17 +26,39 @@ class Archive(Protocol):
         """Those about one of these errors, or with one of these cases."""
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """What only a live bot can know."""
+
+    now: float = 0
+    # Whether a run's commit contains another commit, or None if that is unknown.
+    contains: Callable[[Stream, RunInfo, str], bool | None] = lambda stream, run, commit: None
+
+
+@dataclass(frozen=True)
+class Decisions:
+    issues: list[Issue]  # every issue that may now read differently
+    events: list[Event]
+
+
 class Board:
-    def __init__(self, history: History, archive: Archive, rules: Rules, run: RunInfo) -> None:
+    def __init__(
+        self, history: History, archive: Archive, rules: Rules, run: RunInfo, surroundings: Surroundings
+    ) -> None:
         self.history = history
         self.stream = history.stream
         self.rules = rules
         self.nightly = rules.nightly(self.stream.repo, self.stream.nightly)
         self.run = run
-        self.earliest_change = min(history.changed_nights, default=date.min)
+        self.surroundings = surroundings
+        self.has_new_run = bool(history.changed_nights)
+        self.earliest_change = min(history.changed_nights, default=date.max)
         self.late = history.is_late(run)
         self.issues = {issue.id: issue for issue in archive.open_issues()}
         self.events: dict[int, Event] = {}
+        self.fetched: list[int] = []  # asked for by id, in order to be changed
+        self.recalled: list[int] = []  # closed, and consulted about a failure
+        self.revived: list[Issue] = []
         self._archive = archive
         self._next_id = archive.next_id()
 
@@ -43,9 +69,25 @@ class Board:
     def open_issues(self) -> list[Issue]:
         return [issue for issue in self.issues.values() if issue.is_open]
 
+    def own_open(self, basis: Basis) -> list[Issue]:
+        return [issue for issue in self.open_issues() if issue.stream == self.stream and issue.basis is basis]
+
     def own_members(self, issue: Issue) -> list[Member]:
         """The rows that belong to the stream being triaged."""
         return [member for member in issue.members if member.stream == self.stream]
+
+    def homes(self) -> dict[tuple[Stream, int], Issue]:
+        """The open issue of each unrecovered case."""
+        return {row.case: issue for issue in self.open_issues() for row in issue.unrecovered}
+
+    def fetch(self, issue_id: int) -> Issue:
+        self.fetched.append(issue_id)
+        return self._load(issue_id)
+
+    def original_of(self, issue: Issue) -> Issue:
+        while issue.duplicate_of is not None:
+            issue = self._load(issue.duplicate_of)
+        return issue
 
     def recall(self, members: Collection[Member]) -> None:
         """Bring in the closed issues that these failures may belong to."""
@@ -53,6 +95,7 @@ class Board:
         positions = {member.position for member in members}
         for issue in self._archive.closed_issues(signatures, self.stream, positions):
             self.issues.setdefault(issue.id, issue)
+            self.recalled.append(issue.id)
 
     def event(self, issue: Issue, reason: str = "") -> Event:
         if issue.id not in self.events:
@@ -76,14 +119,42 @@ class Board:
         self.event(issue, reason).action = "open"
         return issue
 
+    def revive(self, issue: Issue) -> None:
+        issue.closed = issue.close_reason = issue.closure = issue.duplicate_of = None
+        self.drop_rows_tracked_elsewhere(issue)
+        self.revived.append(issue)
+
+    def drop_rows_tracked_elsewhere(self, issue: Issue) -> None:
+        others = (other for other in self.open_issues() if other is not issue)
+        homes = {row.case: other.id for other in others for row in other.unrecovered}
+        for row in issue.unrecovered:
+            if row.case in homes:
+                row.state, row.state_since, row.moved_to = State.MOVED, self.newest, homes[row.case]
+
     def admit(self, issue: Issue, members: Iterable[Member], reason: str = "") -> None:
-        """Put cases in an issue, reopening it if need be."""
+        """Put cases in an issue, reopening it if it may be."""
         event = self.event(issue, reason)
-        if not issue.is_open:
-            issue.closed = issue.close_reason = None
+        if not issue.is_open and issue.can_take_cases:
+            self.revive(issue)
             event.action = "reopen"
         rows = {row.case: row for row in issue.members}
         for member in members:
-            (event.relapsed if member.case in rows else event.joined).append(member)
+            is_back = member.case in rows and not member.moved_from
+            (event.relapsed if is_back else event.joined).append(member)
             rows[member.case] = member
         issue.members = list(rows.values())
+
+    def hand_over(self, old: Issue, new: Issue, rows: list[Member], reason: str) -> None:
+        """Move cases whose error has not changed."""
+        successors = [replace(row, moved_from=old.id) for row in rows]
+        for row in rows:
+            row.state, row.state_since, row.moved_to = State.MOVED, self.newest, new.id
+        self.event(old, reason).handed_over += rows
+        self.admit(new, successors, reason)
+
+    def _load(self, issue_id: int) -> Issue:
+        if issue_id not in self.issues:
+            issue = self._archive.get(issue_id)
+            assert issue, "issues are never deleted"
+            self.issues[issue_id] = issue
+        return self.issues[issue_id]

@@ -2,30 +2,41 @@
 
 from bot.results.status import Verdict
 from bot.triage.board import Board
-from bot.triage.issue import CloseReason, Issue, State
+from bot.triage.issue import Basis, CloseReason, Issue, State
 
 
 def consider_closing(board: Board, issue: Issue) -> None:
-    if issue.unrecovered:
-        issue.waiting = ""
-    elif not board.nightly.auto_close:
+    issue.waiting = ""
+    if not issue.is_open or any(member.state is not State.RETIRED for member in issue.unrecovered):
+        return
+    if issue.keep_open:
+        issue.waiting = f"{issue.keep_open}, so only a person closes it"
+    elif not board.nightly.auto_close and issue.basis is not Basis.SILENCE:
         issue.waiting = "the rules turn automatic closing off for this nightly"
-    elif reason := _close_reason(board, issue):
-        issue.closed, issue.close_reason, issue.waiting = board.run.night, reason, ""
-        event = board.event(
-            issue, "every case passed" if reason == "completed" else "no case is left to follow"
-        )
-        event.action, event.close_reason = "close", reason
+    elif decision := _decide(board, issue):
+        issue.closed, issue.close_reason = board.run.night, decision[0]
+        event = board.event(issue, decision[1])
+        event.action, event.close_reason = "close", decision[0]
+        event.retired = issue.unrecovered
     else:
         issue.waiting = "the pass came in a night that arrived late; a current night has to confirm it"
 
 
-def _close_reason(board: Board, issue: Issue) -> CloseReason | None:
+def _decide(board: Board, issue: Issue) -> tuple[CloseReason, str] | None:
+    if issue.basis is Basis.SILENCE:
+        return "completed", "the nightly has reported again"
     states = {member.state for member in issue.members}
     event = board.events.get(issue.id)
-    if State.EXCUSED in states or State.FIXED not in states or (event and event.moved and not event.fixed):
-        return "not_planned"
-    return "completed" if not board.late and _passed_tonight(board, issue) else None
+    if State.RETIRED in states:
+        return "not_planned", "the cases that are left no longer run"
+    if State.EXCUSED in states or State.FIXED not in states or (event and (event.moved or event.handed_over)):
+        return "not_planned", "no case is left to follow"
+    if not board.late and _passed_tonight(board, issue):
+        return "completed", "every case passed"
+    last_fix = max(member.state_since or member.since for member in issue.members)
+    if board.history.reported_after(last_fix) >= board.nightly.retire_after:
+        return "not_planned", "no current night has confirmed the late pass"
+    return None
 
 
 def _passed_tonight(board: Board, issue: Issue) -> bool:

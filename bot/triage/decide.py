@@ -2,62 +2,83 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from datetime import timedelta
 
 from bot.results.status import Verdict
-from bot.rules.ruleset import Rules
-from bot.triage.board import Archive, Board
+from bot.triage.board import Board, Decisions
 from bot.triage.closing import consider_closing
 from bot.triage.evidence import refresh_evidence, refresh_siblings
-from bot.triage.history import History
+from bot.triage.flakiness import WINDOW
 from bot.triage.issue import Basis, Event, Issue, Member
-from bot.triage.night import RunInfo
-from bot.triage.owners import assign_owners
+from bot.triage.owners import assign_owners, classify
 from bot.triage.placement import place
 from bot.triage.rows import new_row, update_rows
+from bot.triage.umbrella import break_up
 
 
-@dataclass(frozen=True)
-class Decisions:
-    issues: list[Issue]  # every issue that may now read differently
-    events: list[Event]
-
-
-def triage(
-    history: History, archive: Archive, rules: Rules, run: RunInfo, also: Iterable[int] = ()
-) -> Decisions:
-    """Decide on the night of `run`, which is already recorded. `also` names more cases to look at."""
-    board = Board(history, archive, rules, run)
-    watched = [issue for issue in board.open_issues() if board.own_members(issue)]
+def triage(board: Board, also: Iterable[int] = ()) -> Decisions:
+    """Decide on the night of the board's run, once recorded. `also` names more cases to look at."""
+    watched = [issue for issue in board.open_issues() if _is_watched(board, issue)]
     tracked = {row.position for issue in watched for row in board.own_members(issue) if row.unrecovered}
     leaving = [member for issue in watched for member in update_rows(board, issue)]
+    board.revived.clear()
     place(board, leaving + _new_failures(board, tracked, also))
-    touched = list(
-        {issue.id: issue for issue in watched + [board.issues[id] for id in board.events]}.values()
-    )
+    while board.revived:
+        # An issue that was closed has rows that no night has looked at since.
+        revived = board.revived.pop()
+        board.drop_rows_tracked_elsewhere(revived)
+        place(board, update_rows(board, revived))
+    for umbrella in board.own_open(Basis.UMBRELLA):
+        break_up(board, umbrella)
+    ids = dict.fromkeys([*(issue.id for issue in watched), *board.events, *board.fetched])
+    touched = [board.issues[issue_id] for issue_id in ids]
     for issue in touched:
-        issue.checked = max(issue.checked, board.newest)
-        refresh_evidence(board, issue)
-        consider_closing(board, issue)
-        if event := board.events.get(issue.id):
-            assign_owners(board, issue, event)
-            _freeze(event, issue)
+        _conclude(board, issue)
     refresh_siblings(board, touched)
     return Decisions(touched, sorted(board.events.values(), key=lambda event: event.issue))
 
 
+def _is_watched(board: Board, issue: Issue) -> bool:
+    if issue.basis is Basis.SILENCE:
+        return issue.stream == board.stream and board.has_new_run
+    return bool(board.own_members(issue))
+
+
 def _new_failures(board: Board, tracked: set[int], also: Iterable[int]) -> list[Member]:
-    history = board.history
-    night = history.night(board.run.night)
-    failed = night.positions(lambda outcome: history.verdict(outcome.status) is Verdict.FAILED)
+    history, day = board.history, board.run.night
+    # A late night can show that a case which fails around it is flaky, and so not yet recovered.
+    reach = WINDOW if day < board.newest else timedelta()
+    nights = (history.night(other) for other in history.days if abs(other - day) <= reach)
+    bad = {Verdict.FAILED, Verdict.FLAKY}
+    failed = {
+        at for night in nights for at in night.positions(lambda one: history.verdict(one.status) in bad)
+    }
+    failed = {position for position in failed if history.night(day).outcome(position)}
     rows = (new_row(board, position) for position in sorted({*failed, *also, *history.withdrawn} - tracked))
     return [row for row in rows if row]
 
 
+def _conclude(board: Board, issue: Issue) -> None:
+    if issue.mute and not issue.mute.holds(board.surroundings.now, board.newest):
+        issue.mute = None
+    if issue.is_open and issue.members:
+        issue.checked = max(issue.checked, board.newest)
+        refresh_evidence(board, issue)
+        classify(issue)
+    if _is_watched(board, issue) or issue.id in board.events:
+        consider_closing(board, issue)
+    if event := board.events.get(issue.id):
+        is_muted = issue.mute is not None and event.action == "update"
+        event.quiet = event.quiet or is_muted or (not issue.is_open and event.action == "update")
+        assign_owners(board, issue, event)
+        _freeze(event, issue)
+
+
 def _freeze(event: Event, issue: Issue) -> None:
     """A comment tells of its own night, however much later it is posted."""
-    event.remaining = len(issue.unrecovered)
-    if issue.basis is Basis.INVENTORY and event.run.night <= issue.opened and not event.cc:
-        event.joined = []  # more of the same first night is no news
-    for rows in (event.joined, event.relapsed, event.changed, event.moved, event.fixed):
+    event.remaining, event.basis = len(issue.unrecovered), issue.basis
+    is_collection = issue.basis in (Basis.INVENTORY, Basis.UMBRELLA, Basis.INFRA)
+    if is_collection and event.run.night <= issue.opened and not event.cc:
+        event.joined = []  # more of the same night is no news
+    for rows in event.row_lists:
         rows[:] = map(copy, rows)

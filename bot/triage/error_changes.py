@@ -22,15 +22,17 @@ def follow_error(board: Board, issue: Issue, member: Member, failure: Failure, a
         if failure.message and not old.message:
             member.failure = failure
         return None
+    if failure.infra:
+        return None  # the case never got far enough to show whether its own error is gone
     is_new = failure.identity not in member.earlier_errors
     same, before = _nights_with(board, member, failure, at)
-    if not is_new and len(same) < NIGHTS_TO_BE_SURE:
+    if not is_new and not old.infra and len(same) < NIGHTS_TO_BE_SURE:
         return None
     member.earlier_errors = sorted({*member.earlier_errors, old.identity, failure.identity})
     was_specific = bool(old.signature) or issue.basis is Basis.ERROR
-    if failure.signature or (was_specific and not is_new):
+    if failure.signature or old.infra or (was_specific and not is_new):
         member.state, member.state_since = State.MOVED, at.night
-        onset = Onset(same[-1], before)
+        onset = None if old.infra else Onset(same[-1], before)
         return replace(
             member,
             failure=failure,
@@ -63,8 +65,8 @@ def _nights_with(board: Board, member: Member, failure: Failure, at: Mark) -> tu
     for mark, verdict in islice(earlier, _NIGHTS_READ):
         if mark.night < member.since:
             break
-        if verdict is Verdict.FAILED:
-            if is_different(failure_at(board, mark, member.position), failure):
+        if verdict is Verdict.FAILED and not (other := failure_at(board, mark, member.position)).infra:
+            if is_different(other, failure):
                 return same, mark
             same.append(mark)
     return same, None

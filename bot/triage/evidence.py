@@ -26,6 +26,8 @@ def refresh_evidence(board: Board, issue: Issue) -> None:
     shown = issue.evidence
     if shown and (shown.bad.number, shown.good and shown.good.number) == (bad.run, good and good.run):
         return
+    if shown and member.flaky and shown.bad.night < bad.night:
+        return  # a flaky case's latest failure says nothing of where it began
     reopened = issue.id in board.events and board.events[issue.id].action == "reopen"
     if shown and shown.bad.night < bad.night and not reopened and _still_stands(issue, shown):
         return

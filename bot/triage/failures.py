@@ -1,9 +1,11 @@
 """Turn a failed result into what an issue keeps of it."""
 
 from bot.logs.explain import explain_text
+from bot.logs.infrastructure import is_infrastructure
 from bot.logs.redact import redact
 from bot.logs.signature import describe
 from bot.triage.board import Board
+from bot.triage.inference import is_stand_in
 from bot.triage.issue import Failure, Mark
 
 KEPT_CHARACTERS = 6000
@@ -24,12 +26,17 @@ def failure_at(board: Board, mark: Mark, position: int) -> Failure:
     message = trimmed(result.message)
     if result.log and not message.strip() and (finding := explain_text(result.log, board.rules.log_patterns)):
         message = finding.text
-    error = describe(message, key.name)
+    errors = board.rules.errors
+    error = describe(message, key.name, tuple(errors.wrappers), tuple(errors.masks))
+    if is_stand_in(key) or is_infrastructure(error.headline, tuple(errors.infrastructure)):
+        return Failure(result.status, message, error.headline, infra=True)
     return Failure(result.status, message, error.headline, error.signature)
 
 
 def is_different(old: Failure, new: Failure) -> bool:
     """A message that is only missing, or only now known, is no change of error."""
+    if old.infra or new.infra:
+        return old.infra != new.infra
     if old.status.lower() == new.status.lower() and not (old.message and new.message):
         return False
     return old.identity != new.identity

@@ -1,6 +1,6 @@
 """A stream's cases and nights, read lazily from wherever they are kept."""
 
-from bisect import insort
+from bisect import bisect_right, insort
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Protocol
@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from bot.results.model import CaseKey, Result, Run
 from bot.results.status import RANK, Verdict
-from bot.triage.inference import infer_results
+from bot.triage.inference import infer_results, is_stand_in
 from bot.triage.night import Judge, Metrics, Night, RunInfo, Stream, add_metrics
 
 RETRY_WINDOW = timedelta(days=31)  # GitHub Actions lets a job be run again for 30 days
+_MOST_COUNTED = 365
 
 
 class Records(Protocol):
@@ -55,8 +56,20 @@ class History:
         return map(self.night, reversed(self.days))
 
     def first_day(self) -> date | None:
-        """The earliest night that brought any results."""
-        return next((day for day in self.days if self.night(day).outcomes), None)
+        """The earliest night that brought any results. A failed build or job is none."""
+
+        def has_results(night: Night) -> bool:
+            return any(not is_stand_in(self.cases[at]) for at, code in enumerate(night.codes) if code)
+
+        return next((day for day in self.days if has_results(self.night(day))), None)
+
+    def reported_after(self, day: date) -> int:
+        """The number of later nights in which the nightly got as far as testing."""
+        later = map(self.night, self.days[bisect_right(self.days, day) :][-_MOST_COUNTED:])
+        return sum(any(not run.error for run in night.runs) for night in later)
+
+    def newest_run(self) -> RunInfo:
+        return next(night.runs[-1] for night in self.newest_first() if night.runs)
 
     def run_info(self, day: date, number: int) -> RunInfo | None:
         return next((info for info in self.night(day).runs if info.number == number), None)

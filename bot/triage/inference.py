@@ -5,8 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from bot.results.model import CaseKey, Death, Result, Run
 
 UNNAMED = "(unidentified process)"
+BUILD = "(build)"
+JOBS_SUITE = "ci-jobs"
 KILLED = "killed"
 _MOST_CANDIDATES = 30
+
+
+def is_stand_in(key: CaseKey) -> bool:
+    """Whether this case stands for a build or CI job that brought no results."""
+    return key.name == BUILD or key.suite == JOBS_SUITE
 
 
 def infer_results(
@@ -19,6 +26,11 @@ def infer_results(
         groups.setdefault(CaseKey(death.suite, UNNAMED, config), []).append(death)
     missing = sorted(set(before).difference(keys)) if groups else []
     inferred = [_attribute(place, deaths, missing) for place, deaths in groups.items()]
+    build = CaseKey("", BUILD, tuple(sorted(run.config.items())))
+    if run.error:
+        inferred.append(_result(build, "error", run.error))
+    elif keys and build in known:
+        inferred.append(_result(build, "pass"))
     present = {result.key(run.config) for result in inferred}
     recovered = {key for key in _enclosing(keys, known) if key not in present}.difference(keys)
     return inferred + [_result(key, "pass") for key in sorted(recovered)]

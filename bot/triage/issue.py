@@ -1,6 +1,6 @@
 """What the bot knows of an issue. These types are stored as JSON: new fields need defaults."""
 
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -22,6 +22,9 @@ class Basis(StrEnum):
     NIGHT = "night"  # a first bad night, and a model family or a configuration
     INVENTORY = "inventory"  # a nightly's first run
     UMBRELLA = "umbrella"  # too much broke at once
+    INFRA = "infra"  # the machines or the build, not the cases
+    SILENCE = "silence"  # the nightly has stopped reporting; no cases
+    CHOSEN = "chosen"  # a person said so
 
 
 class State(StrEnum):
@@ -29,12 +32,13 @@ class State(StrEnum):
     PASSING = "passing"  # but not yet for enough nights
     SKIPPED = "skipped"
     NOT_RUN = "not_run"
+    RETIRED = "retired"  # skipped or absent for so long that no verdict is expected
     FIXED = "fixed"
     MOVED = "moved"
     EXCUSED = "excused"
 
 
-UNRECOVERED = frozenset({State.FAILING, State.PASSING, State.SKIPPED, State.NOT_RUN})
+UNRECOVERED = frozenset({State.FAILING, State.PASSING, State.SKIPPED, State.NOT_RUN, State.RETIRED})
 
 
 class Mark(Struct, frozen=True):
@@ -56,10 +60,18 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     message: str = ""
     headline: str = ""
     signature: str = ""  # empty when the text is too generic to join cases
+    infra: bool = False
 
     @property
     def identity(self) -> str:
-        return self.signature or self.status.lower()
+        return "infrastructure" if self.infra else self.signature or self.status.lower()
+
+
+class Flakiness(Struct, frozen=True):
+    recent: str  # a letter a night, oldest first: Passed, Failed, or flaKy for a pass on a retry
+    failures: int
+    nights: int
+    streak: int  # the passes in a row that would be convincing
 
 
 class Member(Struct, kw_only=True, omit_defaults=True):
@@ -76,6 +88,8 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     state_since: date | None = None
     passes: int = 0
     needed: int = 1
+    flaky: Flakiness | None = None
+    fix_commit: str = ""  # of its first good run
     moved_from: int | None = None
     moved_to: int | None = None
     note: str = ""
@@ -117,6 +131,22 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     error_changed: bool = False  # `good` failed too, with another error
 
 
+class Closure(Struct, frozen=True):
+    """How a person ended an issue."""
+
+    how: Literal["completed", "not_planned", "duplicate", "accepted", "deleted"]
+    at: datetime
+    note: str = ""
+
+
+class Mute(Struct, frozen=True):
+    until: float
+    ends_with: date  # the first night that is not muted, however soon it arrives
+
+    def holds(self, now: float, night: date) -> bool:
+        return now < self.until and night < self.ends_with
+
+
 class Issue(Struct, kw_only=True, omit_defaults=True):
     id: int  # counts from 1 in each repository; not GitHub's number
     stream: Stream
@@ -135,10 +165,23 @@ class Issue(Struct, kw_only=True, omit_defaults=True):
     labels: list[str] = []
     follows: list[int] = []  # earlier issues about the same thing
     waiting: str = ""  # why it is not closed although nothing fails
+    fix_commit: str = ""
+    last_report: date | None = None  # of a nightly that has gone silent
+    closure: Closure | None = None
+    duplicate_of: int | None = None
+    locked: bool = False
+    keep_open: str = ""  # why automatic closing is off
+    mute: Mute | None = None
+    adopted: int | None = None  # its number, if a person wrote it
 
     @property
     def is_open(self) -> bool:
         return self.closed is None
+
+    @property
+    def can_take_cases(self) -> bool:
+        """A closed issue can, by being reopened, unless it is locked or a person has dismissed it."""
+        return self.is_open or not (self.locked or (self.closure and self.closure.how != "completed"))
 
     @property
     def unrecovered(self) -> list[Member]:
@@ -157,7 +200,11 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     relapsed: list[Member] = []
     changed: list[Member] = []
     moved: list[Member] = []
+    handed_over: list[Member] = []
     fixed: list[Member] = []
+    retired: list[Member] = []
+    basis: Basis | None = None
+    quiet: bool = False
     cc: list[str] = []
     remaining: int = 0
     close_reason: CloseReason | None = None
@@ -165,6 +212,18 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     first_good: RunInfo | None = None
 
     @property
+    def row_lists(self) -> tuple[list[Member], ...]:
+        return (
+            self.joined,
+            self.relapsed,
+            self.changed,
+            self.moved,
+            self.handed_over,
+            self.fixed,
+            self.retired,
+        )
+
+    @property
     def needs_comment(self) -> bool:
-        news = self.joined or self.relapsed or self.changed or self.moved or self.fixed or self.cc
-        return self.action in ("close", "reopen") or (self.action == "update" and bool(news))
+        has_news = self.action != "update" or any(self.row_lists) or bool(self.cc)
+        return has_news and self.action != "open" and not self.quiet

@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -35,6 +35,7 @@ class RunInfo(Struct, frozen=True, omit_defaults=True):
 
     number: int
     night: date
+    moment: datetime | None = None  # if the run gave a time of day
     id: str = ""
     shard: str = ""
     commit: str = ""
@@ -49,6 +50,7 @@ class RunInfo(Struct, frozen=True, omit_defaults=True):
         return cls(
             number=number,
             night=night_of(run.date),
+            moment=_moment(run.date),
             id=run.id,
             shard=run.shard,
             commit=run.commit,
@@ -59,8 +61,16 @@ class RunInfo(Struct, frozen=True, omit_defaults=True):
             environment=run.environment,
         )
 
+    def is_after(self, moment: datetime) -> bool:
+        return self.moment > moment if self.moment else self.night > moment.astimezone(UTC).date()
+
     def is_same_job(self, other: "RunInfo") -> bool:
         return (self.id, self.shard, self.config) == (other.id, other.shard, other.config)
+
+
+def _moment(text: str) -> datetime | None:
+    moment = datetime.fromisoformat(text)
+    return moment.replace(tzinfo=moment.tzinfo or UTC) if ":" in text else None
 
 
 class Outcome(NamedTuple):

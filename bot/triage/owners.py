@@ -7,6 +7,9 @@ from bot.rules.ruleset import Rules
 from bot.triage.board import Board
 from bot.triage.issue import Basis, Event, Issue, Member
 
+MOST_MENTIONS = 15  # more at once is a mass ping
+FLAKY_LABEL = "flaky"
+
 
 def without_repeats(names: Iterable[str], known: Iterable[str] = ()) -> list[str]:
     """GitHub ignores letter case in handles and labels."""
@@ -34,21 +37,43 @@ def _owners_of_all(rules: Rules, members: Iterable[Member]) -> list[Owner]:
     return common
 
 
+def _owners(board: Board, issue: Issue, members: list[Member]) -> tuple[list[Owner], list[str]]:
+    """The rules that apply on account of these rows, and any maintainers who are told besides."""
+    maintainers = list(board.nightly.maintainers)
+    if issue.basis is Basis.INFRA:
+        return [], maintainers
+    if issue.basis not in (Basis.INVENTORY, Basis.UMBRELLA):
+        owners = owners_of_any(board.rules, members)
+        if len({name.lower() for owner in owners for name in owner.cc}) <= MOST_MENTIONS:
+            return owners, []
+    return _owners_of_all(board.rules, issue.members), [] if issue.basis is Basis.INVENTORY else maintainers
+
+
 def assign_owners(board: Board, issue: Issue, event: Event) -> None:
-    if not (event.joined or event.relapsed or event.changed):
+    if not (news := event.joined + event.relapsed + event.changed):
         return
-    maintainers: list[str] = []
-    if issue.basis in (Basis.INVENTORY, Basis.UMBRELLA):
-        owners = _owners_of_all(board.rules, issue.members)
-        if issue.basis is Basis.UMBRELLA:
-            maintainers = list(board.nightly.maintainers)
-    else:
-        owners = owners_of_any(board.rules, event.joined + event.relapsed + event.changed)
+    owners, maintainers = _owners(board, issue, news)
+    if not issue.adopted:
+        _label(issue, [*board.nightly.labels, *(label for owner in owners for label in owner.labels)])
+    if event.quiet:
+        return
     handles = without_repeats([*maintainers, *(name for owner in owners for name in owner.cc)], issue.pinged)
     issue.pinged = issue.pinged + handles
     if event.action == "open":
         issue.cc = handles
     else:
         event.cc = handles  # a mention that an edit adds may notify nobody, so it goes in the comment
-    labels = [*board.nightly.labels, *(label for owner in owners for label in owner.labels)]
+
+
+def classify(issue: Issue) -> None:
+    flaky = [member.flaky is not None for member in issue.unrecovered]
+    if issue.basis is Basis.INFRA:
+        issue.kind = "infra"
+    elif flaky:
+        issue.kind = "flaky" if all(flaky) else "failure"
+    if issue.kind == "flaky":
+        _label(issue, [FLAKY_LABEL])
+
+
+def _label(issue: Issue, labels: list[str]) -> None:
     issue.labels = issue.labels + without_repeats(labels, issue.labels)

@@ -8,6 +8,7 @@ from msgspec import msgpack
 from bot.results.decode import fingerprint
 from bot.results.model import Run
 from bot.rules.ruleset import Rules
+from bot.triage.board import Board, Surroundings
 from bot.triage.decide import triage
 from bot.triage.history import History
 from bot.triage.issue import Event, Issue
@@ -32,6 +33,9 @@ class MemoryRecords:
 class MemoryArchive:
     def __init__(self) -> None:
         self.issues: dict[int, Issue] = {}
+
+    def get(self, issue_id: int) -> Issue | None:
+        return self.issues.get(issue_id)
 
     def open_issues(self) -> list[Issue]:
         return [issue for issue in self.issues.values() if issue.is_open]
@@ -88,7 +92,7 @@ class Replay:
         history, records = self._streams[stream]
         archive = self.archives.setdefault(stream.repo, MemoryArchive())
         infos = [history.record(info.number, run) for info, run in self._waiting.pop(stream)]
-        decisions = triage(history, archive, self.rules, infos[-1])
+        decisions = triage(Board(history, archive, self.rules, infos[-1], Surroundings()))
         archive.issues.update({issue.id: issue for issue in decisions.issues})
         records.nights.update(history.changed_nights)
         history.forget_reads()

@@ -1,4 +1,4 @@
-"""Bring the rows of open issues up to date with a night."""
+"""Bring the rows of open issues up to date with a night, and make rows for new failures."""
 
 from copy import copy
 
@@ -6,8 +6,9 @@ from bot.results.status import Verdict
 from bot.triage.board import Board
 from bot.triage.error_changes import error_onset, follow_error
 from bot.triage.failures import failure_at
-from bot.triage.issue import Failure, Issue, Member, State, facts_of
-from bot.triage.standing import assess, sightings
+from bot.triage.flakiness import flakiness
+from bot.triage.issue import Basis, Failure, Flakiness, Issue, Member, State, facts_of
+from bot.triage.standing import Demands, Standing, assess, sightings
 
 
 def update_rows(board: Board, issue: Issue) -> list[Member]:
@@ -24,65 +25,83 @@ def update_rows(board: Board, issue: Issue) -> list[Member]:
     return leaving
 
 
-def new_row(board: Board, position: int) -> Member | None:
+def new_row(board: Board, position: int, *, even_if_known: bool = False) -> Member | None:
     """A row for a case that no open issue tracks, unless it has recovered or is a known failure."""
-    history, needed = board.history, board.nightly.close_after
-    latest = next(sightings(history, position), None)
-    if (
-        latest
-        and latest.verdict is Verdict.FAILED
-        and _is_known(board, position, failure_at(board, latest.mark, position))
+    history = board.history
+    last = next((seen for seen in sightings(history, position) if seen.verdict is not Verdict.PASSED), None)
+    if last is None:
+        return None
+    failure = failure_at(board, last.mark, position)
+    if not even_if_known and board.rules.known_failure(
+        facts_of(board.stream, history.cases[position], failure)
     ):
-        return None  # before `assess`, which would read the whole of a long failure
-    standing = assess(history, position, needed, None, board.earliest_change)
-    if standing is None or standing.last_bad is None:
         return None
-    failure = failure_at(board, standing.last_bad, position)
-    if _is_known(board, position, failure):
+    flaky = flakiness(board, position)
+    if last.verdict is Verdict.FLAKY and not flaky:
+        return None  # passing on a retry now and then is not worth an issue
+    demands = _demands(board, flaky)
+    standing = assess(history, position, demands, None, board.earliest_change)
+    if standing is None or standing.state is State.RETIRED:
         return None
-    member = Member(
-        stream=board.stream,
-        position=position,
-        key=history.cases[position],
-        failure=failure,
-        onset=standing.onset,
-        state=standing.state,
-        state_since=standing.state_since,
-        passes=len(standing.passes),
-        needed=needed,
-    )
+    key = history.cases[position]
+    member = Member(stream=board.stream, position=position, key=key, failure=failure, onset=standing.onset)
+    _show(member, standing, flaky, demands)
     member.known_issue = board.rules.known_issue(member.facts)
-    member.error_onset = error_onset(board, member, standing.last_bad)
+    member.error_onset = error_onset(board, member, last.mark)
     return member
 
 
-def _is_known(board: Board, position: int, failure: Failure) -> bool:
-    facts = facts_of(board.stream, board.history.cases[position], failure)
-    return board.rules.known_failure(facts) is not None
+def _demands(board: Board, flaky: Flakiness | None) -> Demands:
+    nightly = board.nightly
+    return Demands(
+        nightly.close_after, max(nightly.close_after, flaky.streak if flaky else 0), nightly.retire_after
+    )
+
+
+def _show(member: Member, standing: Standing, flaky: Flakiness | None, demands: Demands) -> None:
+    member.state, member.state_since = standing.state, standing.state_since
+    member.passes, member.onset = len(standing.passes), standing.onset
+    member.flaky, member.needed = flaky, demands.passes_to_close
 
 
 def _update(board: Board, issue: Issue, member: Member) -> Member | None:
-    member.needed = board.nightly.close_after
-    standing = assess(board.history, member.position, member.needed, member, board.earliest_change)
+    # When everything breaks twice, that says nothing about any one case.
+    flaky = None if issue.basis in (Basis.UMBRELLA, Basis.INFRA) else flakiness(board, member.position)
+    demands = _demands(board, flaky)
+    standing = assess(board.history, member.position, demands, member, board.earliest_change)
     assert standing, "a tracked case always has a standing"
-    member.state, member.state_since = standing.state, standing.state_since
-    member.passes, member.onset = len(standing.passes), standing.onset
+    _show(member, standing, flaky, demands)
     if member.error_onset and board.earliest_change < member.error_onset.bad.night:
         member.error_onset = error_onset(board, member, member.error_onset.bad)
     elif member.error_onset and member.error_onset.bad.night <= member.since:
         member.error_onset = None
     if member.state is State.FIXED:
-        event = board.event(issue, "cases passed")
-        event.fixed.append(member)
-        event.first_good = board.history.run_info(standing.passes[0].night, standing.passes[0].run)
-        if standing.last_bad:
-            event.last_bad = board.history.run_info(standing.last_bad.night, standing.last_bad.run)
+        _note_fix(board, issue, member, standing)
         return None
     bad = standing.last_bad
     is_news = bad is not None and bad.night == board.run.night
     failure = failure_at(board, bad, member.position) if bad and is_news else member.failure
-    if known := board.rules.known_failure(facts_of(member.stream, member.key, failure)):
-        member.state, member.note, member.known_issue = State.EXCUSED, known.reason, known.issue
-        board.event(issue, "the rules now list cases as known failures")
+    if _excuse(board, issue, member, failure):
         return None
-    return follow_error(board, issue, member, failure, bad) if bad and is_news else None
+    if bad and is_news and board.history.verdict(failure.status) is Verdict.FAILED:
+        return follow_error(board, issue, member, failure, bad)
+    return None
+
+
+def _note_fix(board: Board, issue: Issue, member: Member, standing: Standing) -> None:
+    event = board.event(issue, "cases passed")
+    event.fixed.append(member)
+    event.first_good = board.history.run_info(standing.passes[0].night, standing.passes[0].run)
+    if standing.last_bad:
+        event.last_bad = board.history.run_info(standing.last_bad.night, standing.last_bad.run)
+    member.fix_commit = issue.fix_commit = event.first_good.commit if event.first_good else ""
+
+
+def _excuse(board: Board, issue: Issue, member: Member, failure: Failure) -> bool:
+    known = board.rules.known_failure(facts_of(member.stream, member.key, failure))
+    # A person who asks for a known failure to be tracked outranks the rule.
+    if known is None or issue.basis is Basis.CHOSEN:
+        return False
+    member.state, member.note, member.known_issue = State.EXCUSED, known.reason, known.issue
+    board.event(issue, "the rules now list cases as known failures")
+    return True

@@ -18,6 +18,12 @@ class Sighting(NamedTuple):
     verdict: Verdict
 
 
+class Demands(NamedTuple):
+    passes_to_recover: int  # a failure after so many passes has a new first bad night
+    passes_to_close: int  # more than that for a flaky case
+    nights_to_retire: int
+
+
 @dataclass(frozen=True)
 class Standing:
     state: State
@@ -36,10 +42,11 @@ def sightings(history: History, position: int) -> Iterator[Sighting]:
 
 
 def assess(
-    history: History, position: int, needed: int, member: Member | None, changed: date
+    history: History, position: int, demands: Demands, member: Member | None, changed: date
 ) -> Standing | None:
     """None when the case is not tracked and has recovered. Nights before `changed` are as they were."""
     earlier = sightings(history, position)
+    needed = demands.passes_to_close
     passes: list[Mark] = []
     last_bad = None
     for mark, verdict in earlier:
@@ -54,13 +61,20 @@ def assess(
     if member and (last_bad is None or len(passes) >= needed):
         onset = member.onset
     elif last_bad:
-        onset = _onset(earlier, last_bad, needed, member, changed)
+        onset = _onset(earlier, last_bad, demands.passes_to_recover, member, changed)
     else:
         return None
-    if passes:
-        state = State.FIXED if len(passes) >= needed else State.PASSING
-        return Standing(state, passes[0].night, passes, last_bad, onset)
-    return Standing(*_silence(history, position, last_bad or onset.bad), passes, last_bad, onset)
+    last_verdict = (passes[-1] if passes else last_bad or onset.bad).night
+    state: tuple[State, date | None]
+    if len(passes) >= needed:
+        state = State.FIXED, passes[0].night
+    elif history.reported_after(last_verdict) >= demands.nights_to_retire:
+        state = State.RETIRED, last_verdict
+    elif passes:
+        state = State.PASSING, passes[0].night
+    else:
+        state = _silence(history, position, last_bad or onset.bad)
+    return Standing(*state, passes, last_bad, onset)
 
 
 def _onset(

@@ -74,18 +74,25 @@ def test_closing_waits_for_all_shards():
 )
 def test_any_order_gives_the_same_failing_cases_and_first_bad_nights(letters, order, close_after, message):
     cases = dict(zip(["alexnet", "bert", "cait"], letters, strict=True))
-    expected = {}
+    unrecovered = {}
     for name, nights in cases.items():
         passes = 0
         for number, letter in enumerate(nights, 1):
             passes = 0 if letter == "F" else passes + (letter == "P")
             if letter == "F":
-                expected.setdefault(name, day(number))
+                unrecovered.setdefault(name, day(number))
             elif passes >= close_after:
-                expected.pop(name, None)
+                unrecovered.pop(name, None)
+
+    def failing(runs):
+        issues = play(runs, close_after=close_after).failing.values()
+        return sorted(item for issue in issues for item in issue.items())
+
     runs = story(message, **cases)
-    failing = play([runs[at] for at in order], close_after=close_after).failing
-    assert sorted(item for issue in failing.values() for item in issue.items()) == sorted(expected.items())
+    assert failing([runs[at] for at in order]) == failing(runs)
+    # Only a case that has failed more than once may be held longer, as flaky.
+    assert set(unrecovered.items()) <= set(failing(runs))
+    assert all(name in unrecovered or cases[name].count("F") > 1 for name, _ in failing(runs))
 
 
 def test_a_retry_that_withdraws_the_only_pass_reopens():

@@ -1,0 +1,83 @@
+"""Run triage on stored facts, and keep what it decides."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+
+from sqlalchemy import Connection
+
+from bot.github.errors import GitHubError
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.render.context import Context, Span
+from bot.render.versions import components, same_commit, sha_of
+from bot.store.issues import StoredIssues
+from bot.store.publications import add_events
+from bot.store.ranges import keep_range, known_ranges
+from bot.store.runs import StoredHistory
+from bot.triage.board import Board, Decisions, Surroundings
+from bot.triage.decide import triage
+from bot.triage.history import History
+from bot.triage.night import RunInfo, Stream
+
+
+def make_board(services: Services, history: History, issues: StoredIssues, run: RunInfo) -> Board:
+    surroundings = Surroundings(
+        services.now(), partial(_contains, services, cache(partial(_relation, services)))
+    )
+    return Board(history, issues, services.rules_for(history.stream.repo), run, surroundings)
+
+
+def amend(
+    services: Services,
+    stream: Stream,
+    act: Callable[[Board], Iterable[int] | None],
+    record: Callable[[Connection], None] = lambda connection: None,
+) -> None:
+    """Change issues between runs, then triage the newest night again.
+
+    `act` may return cases to look at anew. `record` writes in the same transaction as the change.
+    """
+    history = StoredHistory(services.engine, stream, services.rules_for(stream.repo).verdict).history
+    issues = services.views().issues(stream.repo)
+    board = make_board(services, history, issues, history.newest_run())
+    decisions = triage(board, also=act(board) or ())
+    with services.engine.begin() as connection:
+        record(connection)
+        keep_decisions(services, connection, issues, decisions)
+
+
+def keep_decisions(
+    services: Services, connection: Connection, issues: StoredIssues, decisions: Decisions
+) -> None:
+    issues.save(connection, decisions.issues)
+    add_events(connection, decisions.events, published=services.settings.preview)
+    if not services.settings.preview:
+        with_news = {
+            event.issue for event in decisions.events if event.action != "update" or event.needs_comment
+        }
+        for issue in sorted(decisions.issues, key=lambda issue: (issue.id not in with_news, issue.id)):
+            services.queue.add(connection, issue.stream.repo, Kind.SYNC, issue.id)
+
+
+def _contains(
+    services: Services, relation: Callable[[Span], str], stream: Stream, run: RunInfo, commit: str
+) -> bool | None:
+    if same_commit(run.commit, commit):
+        return True
+    repo = components(Context(services.rules_for(stream.repo)), stream, run, None)[0].repo
+    span = Span(repo, sha_of(commit), sha_of(run.commit))
+    # "diverged" proves nothing: a nightly branch is often made anew each night.
+    return {"ahead": True, "identical": True, "behind": False}.get(relation(span)) if all(span) else None
+
+
+def _relation(services: Services, span: Span) -> str:
+    with services.engine.connect() as connection:
+        commits = known_ranges(connection, [span]).get(span)
+    if commits is None and services.github:
+        try:
+            commits = services.github.compare(*span)
+        except GitHubError:
+            return ""  # dates decide instead
+        with services.engine.begin() as connection:
+            keep_range(connection, span, commits)
+    return commits.status if commits else ""

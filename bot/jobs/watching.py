@@ -1,0 +1,42 @@
+"""Look out for nightlies that have stopped reporting."""
+
+from bot.jobs.deciding import keep_decisions
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.store.jobs import Job
+from bot.store.runs import last_report
+from bot.triage.night import Stream
+from bot.triage.silence import is_overdue, report_silence
+
+
+def queue_watches(services: Services) -> None:
+    """Called every few seconds. A job is queued only when it has something to report."""
+    for repo in services.repos():
+        if _check(services, repo, keep=False):
+            with services.engine.begin() as connection:
+                services.queue.add(connection, repo, Kind.WATCH)
+
+
+def watch_nightlies(services: Services, job: Job) -> None:
+    _check(services, job.repo, keep=True)
+
+
+def _check(services: Services, repo: str, keep: bool) -> bool:
+    found = False
+    for name, nightly in services.rules_for(repo).nightlies.items():
+        if nightly.repo.lower() != repo or nightly.expect_every is None:
+            continue
+        stream = Stream(repo, name)
+        with services.engine.begin() as connection:
+            last = last_report(connection, stream)
+        if not is_overdue(nightly, last.received_at if last else services.started_at, services.now()):
+            continue
+        issues = services.views().issues(repo)
+        decisions = report_silence(
+            issues, stream, nightly, last.id if last else 0, last.night if last else None, services.now()
+        )
+        found = found or bool(decisions.issues)
+        if keep:
+            with services.engine.begin() as connection:
+                keep_decisions(services, connection, issues, decisions)
+    return found

@@ -1,0 +1,104 @@
+"""What people's decisions do to an issue. A triage follows each, and puts the rest in order."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from bot.results.status import Verdict
+from bot.triage.board import Board
+from bot.triage.issue import Basis, Closure, Issue, Member, Mute
+from bot.triage.rows import new_row
+
+Selects = Callable[[Member], bool]
+
+_REOPENED = "a person reopened it"
+
+
+def close(board: Board, issue: Issue, closure: Closure, fix_commit: str = "") -> None:
+    """A person has closed it on GitHub, or it is gone."""
+    was_open = issue.is_open
+    issue.closed = issue.closed or board.newest
+    issue.close_reason = "completed" if closure.how == "completed" else "not_planned"
+    if issue.unrecovered or closure.how != "completed":
+        issue.closure = closure
+        issue.fix_commit = fix_commit if was_open else issue.fix_commit
+
+
+def accept(board: Board, issue: Issue, closure: Closure) -> None:
+    """Known or intended. The reply to the command is the only comment."""
+    close(board, issue, closure)
+    event = board.event(issue, "a person accepted it")
+    event.action, event.close_reason, event.quiet = "close", "not_planned", True
+
+
+def reopen(board: Board, issue: Issue) -> None:
+    issue.keep_open = _REOPENED
+    board.revive(issue)
+
+
+def give_up_reopening(board: Board, issue: Issue) -> None:
+    """It turned out to be locked, so the cases need a new issue."""
+    issue.closed, issue.close_reason = board.newest, "not_planned"
+
+
+def settle_without_cases(issue: Issue, is_open: bool) -> None:
+    issue.closed, issue.close_reason = (None, None) if is_open else (issue.checked, "not_planned")
+    issue.keep_open = _REOPENED if is_open else ""
+
+
+def merge(board: Board, duplicate: Issue, original: Issue) -> None:
+    """The cases follow a closed duplicate to the other issue."""
+    original = board.original_of(original)
+    if original is duplicate:
+        return
+    duplicate.duplicate_of = original.id
+    homes = board.homes()
+    if rows := [row for row in duplicate.unrecovered if row.case not in homes]:
+        board.hand_over(duplicate, original, rows, "a person closed another issue as a duplicate of this one")
+
+
+def adopt(board: Board, number: int, keep_open: str = "") -> Issue:
+    """Start following an issue that a person wrote. It gets a marked region, and no comment or mention."""
+    issue = board.open(Basis.CHOSEN, "a person chose this issue for these cases")
+    issue.adopted, issue.keep_open = number, keep_open
+    event = board.event(issue)
+    event.action, event.quiet = "update", True
+    return issue
+
+
+def mute(board: Board, issue: Issue, duration: timedelta) -> None:
+    """No duration lifts it."""
+    until = board.surroundings.now + duration.total_seconds()
+    issue.mute = Mute(until, board.newest + duration + timedelta(1)) if duration else None
+
+
+def split(board: Board, issue: Issue, rows: list[Member]) -> Issue:
+    reason = "a person split these cases off"
+    new = board.open(Basis.CHOSEN, reason)
+    board.hand_over(issue, new, rows, reason)
+    board.event(issue).quiet = True  # the reply to the command says it
+    return new
+
+
+def failing_cases(board: Board, selects: Selects) -> list[Member]:
+    """The stream's unrecovered cases that a person's words select, wherever they are tracked."""
+    history, homes = board.history, board.homes()
+    rows = [row for issue in board.open_issues() for row in board.own_members(issue) if row.unrecovered]
+    recent = map(history.night, history.days[-board.nightly.retire_after :])
+    failed = {
+        at
+        for night in recent
+        for at in night.positions(lambda one: history.verdict(one.status) is Verdict.FAILED)
+    }
+    untracked = (position for position in sorted(failed) if (board.stream, position) not in homes)
+    rows += (row for position in untracked if (row := new_row(board, position, even_if_known=True)))
+    return list(filter(selects, rows))
+
+
+def track(board: Board, issue: Issue, rows: list[Member]) -> None:
+    reason = "a person asked for these cases to be tracked in another issue"
+    homes = board.homes()
+    for old in {home.id: home for row in rows if (home := homes.get(row.case))}.values():
+        if old is not issue:
+            board.hand_over(old, issue, [row for row in rows if homes.get(row.case) is old], reason)
+    board.admit(issue, [row for row in rows if row.case not in homes])
+    board.event(issue).quiet = True

@@ -1,0 +1,70 @@
+"""One issue for a night in which too much broke, and issues of their own for what outlasts it."""
+
+from bot.results.status import Verdict
+from bot.triage.board import Board
+from bot.triage.grouping import group_failures
+from bot.triage.issue import Basis, Issue, Member, State
+
+MASS_CASES = 20
+MASS_SHARE = 0.5
+
+
+def open_within_cap(board: Board, members: list[Member]) -> list[Issue]:
+    """Returns the issues that were opened."""
+    if not members:
+        return []
+    groups = group_failures(members)
+    tonight = _opened_tonight(board)
+    room = board.nightly.max_new_issues - len(tonight)
+    umbrella = next((issue for issue in tonight if issue.basis is Basis.UMBRELLA), None)
+    if _is_mass_failure(board, members):
+        reason = "most of the night's cases broke at once"
+    elif umbrella or len(groups) > room:
+        reason = f"separate issues would exceed max_new_issues ({board.nightly.max_new_issues})"
+    else:
+        opened = [board.open(group.basis, group.reason, group.signature) for group in groups]
+        for issue, group in zip(opened, groups, strict=True):
+            board.admit(issue, group.members)
+        return opened
+    if umbrella is None and room < 1:
+        # Earlier uploads used up the cap, so the night's last issue has to take the rest.
+        umbrella = max(tonight, key=lambda issue: issue.id)
+        umbrella.basis, umbrella.signature = Basis.UMBRELLA, ""
+    if umbrella:
+        board.admit(umbrella, members, reason)
+        return []
+    umbrella = board.open(Basis.UMBRELLA, reason)
+    board.admit(umbrella, members)
+    return [umbrella]
+
+
+def break_up(board: Board, umbrella: Issue) -> None:
+    """Once most of it has cleared, what still fails has causes of its own. What the cap holds back waits."""
+    fixed = sum(row.state is State.FIXED for row in umbrella.members)
+    if board.late or board.newest <= umbrella.opened or 2 * fixed <= len(umbrella.members):
+        return
+    failing = [row for row in board.own_members(umbrella) if row.state is State.FAILING]
+    room = max(0, board.nightly.max_new_issues - len(_opened_tonight(board)))
+    errors = {issue.signature: issue for issue in board.open_issues() if issue.signature}
+    for group in sorted(group_failures(failing), key=lambda group: -len(group.members))[:room]:
+        reason = "these cases outlasted a mass failure"
+        issue = errors.get(group.signature) or board.open(group.basis, reason, group.signature)
+        board.hand_over(umbrella, issue, group.members, reason)
+
+
+def _opened_tonight(board: Board) -> list[Issue]:
+    own = (issue for issue in board.open_issues() if issue.stream == board.stream)
+    return [issue for issue in own if issue.opened == board.newest and issue.basis is not Basis.CHOSEN]
+
+
+def _is_mass_failure(board: Board, members: list[Member]) -> bool:
+    if len(members) < MASS_CASES:
+        return False
+    history = board.history
+    # The night before counts too, since tonight's first upload may be a small part of the whole.
+    nights = map(history.night, [day for day in history.days if day <= board.run.night][-2:])
+    ran = (
+        night.positions(lambda outcome: history.verdict(outcome.status) is not Verdict.SKIPPED)
+        for night in nights
+    )
+    return len(members) >= MASS_SHARE * max(map(len, ran))
