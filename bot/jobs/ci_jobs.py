@@ -4,8 +4,8 @@ from bot.github.actions import Actions, ActionsJob
 from bot.github.errors import Refused
 from bot.logs.explain import explain_text
 from bot.results.model import Result
+from bot.triage.inference import JOBS_SUITE
 
-SUITE = "ci-jobs"
 FAILED = ("failure", "timed_out", "startup_failure")
 WHOLE_WORKFLOW = "(workflow)"  # the case that fails when no job is to blame
 
@@ -18,19 +18,19 @@ def job_results(
 ) -> list[Result]:
     """Jobs that succeeded always count, so that they recover. Those that failed count only with `blame`."""
     results = [
-        Result(suite=SUITE, name=job.name, status="pass") for job in jobs if job.conclusion == "success"
+        Result(suite=JOBS_SUITE, name=job.name, status="pass") for job in jobs if job.conclusion == "success"
     ]
     failed = [job for job in jobs if job.conclusion in FAILED]
     if not blame:
-        return [*results, Result(suite=SUITE, name=WHOLE_WORKFLOW, status="pass")]
+        return [*results, Result(suite=JOBS_SUITE, name=WHOLE_WORKFLOW, status="pass")]
     if failed:
         return [*results, *(_failure(actions, repo, job, patterns) for job in failed)]
     message = "The workflow failed though none of its jobs did" if jobs else "The workflow could not start"
-    return [*results, Result(suite=SUITE, name=WHOLE_WORKFLOW, status="failure", message=message)]
+    return [*results, Result(suite=JOBS_SUITE, name=WHOLE_WORKFLOW, status="failure", message=message)]
 
 
 def _failure(actions: Actions, repo: str, job: ActionsJob, patterns: list[str]) -> Result:
-    result = Result(suite=SUITE, name=job.name, status=job.conclusion or "failure")
+    result = Result(suite=JOBS_SUITE, name=job.name, status=job.conclusion or "failure")
     step = next((step.name for step in job.steps if step.conclusion in FAILED), "")
     ending = "timed out" if job.conclusion == "timed_out" else "failed"
     result.message = f"The step {step!r} {ending}" if step else f"The job {ending}"

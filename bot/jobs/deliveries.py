@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.errors import UserError
-from bot.jobs import workflow_runs
+from bot.jobs import noticing, workflow_runs
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.deliveries import add_delivery, get_delivery, mark_handled
@@ -20,8 +20,9 @@ class Handling(NamedTuple):
     handle: Callable[[Services, Payload], None]  # may run twice; events come late and in any order
 
 
-EVENTS: dict[str, Handling] = {
-    "workflow_run": Handling(workflow_runs.wanted, workflow_runs.handle),
+EVENTS: dict[str, list[Handling]] = {
+    "issues": [Handling(noticing.concerns_our_issue, noticing.notice_delivery)],
+    "workflow_run": [Handling(workflow_runs.wanted, workflow_runs.handle)],
 }
 
 
@@ -40,7 +41,7 @@ def accept_delivery(services: Services, guid: str, event: str, body: bytes) -> b
     try:
         repository = msgspec.json.decode(body, type=_Envelope).repository
         listed = repository is not None and services.rules.current().lists(repository.full_name)
-        if not (repository and listed and EVENTS[event].wanted(services, msgspec.json.decode(body))):
+        if not (repository and listed and _wanted(services, event, msgspec.json.decode(body))):
             return False
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UserError(f"payload: {error}") from None
@@ -55,6 +56,12 @@ def handle_delivery(services: Services, job: Job) -> None:
     with services.engine.connect() as connection:
         event, body = get_delivery(connection, job.subject)
     if body:
-        EVENTS[event].handle(services, msgspec.json.decode(body))
+        payload = msgspec.json.decode(body)
+        for handling in _wanted(services, event, payload):
+            handling.handle(services, payload)
         with services.engine.begin() as connection:
             mark_handled(connection, job.subject)
+
+
+def _wanted(services: Services, event: str, payload: Payload) -> list[Handling]:
+    return [handling for handling in EVENTS[event] if handling.wanted(services, payload)]
