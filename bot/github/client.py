@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 from bot.github import wire
 from bot.github.actions import Actions
+from bot.github.duplicates import marked_original, named_original
+from bot.github.errors import Refused, Unavailable
 from bot.github.paths import segment
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, RemoteComment, RemoteIssue
@@ -75,6 +77,41 @@ class GitHub:
     def create_comment(self, repo: str, number: int, body: str) -> RemoteComment:
         path = f"/issues/{number}/comments"
         return self._api.write(repo, "POST", path, {"body": body}, wire.Comment).ours()
+
+    def react(self, repo: str, comment_id: int, content: str) -> None:
+        """Safe to repeat."""
+        path = f"/issues/comments/{comment_id}/reactions"
+        self._api.write(repo, "POST", path, {"content": content}, wire.Created)
+
+    def permission(self, repo: str, login: str) -> str:
+        """One of ROLES. Everyone can read a public repository."""
+        if not login:
+            return "none"
+        try:
+            return self._api.get(repo, f"/collaborators/{segment(login)}/permission", wire.Permission).ours()
+        except Refused as error:
+            if error.status == 404:
+                return "none"
+            raise
+
+    def closing_commit(self, repo: str, number: int) -> str:
+        """Empty unless a commit made the latest close."""
+        events = self._api.pages(repo, f"/issues/{number}/events", list[wire.IssueEvent])
+        commits = [event.commit_id or "" for event in events if event.event == "closed"]
+        return commits[-1] if commits else ""
+
+    def duplicate_of(self, repo: str, number: int) -> int | None:
+        """The issue of the same repository that this one was closed as a duplicate of."""
+        outage = None
+        try:
+            if original := marked_original(self._api, repo, number):
+                return original.number_in(repo)
+        except Unavailable as error:
+            outage = error
+        named = named_original(self.get_issue(repo, number), self.list_comments(repo, number))
+        if named is None and outage:
+            raise outage
+        return named
 
     def compare(self, repo: str, base: str, head: str) -> CommitRange:
         """The commits after `base` up to `head`; of a longer range, the oldest MAX_COMMITS."""

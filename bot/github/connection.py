@@ -15,6 +15,8 @@ API_VERSION = "2022-11-28"  # the next one drops merge_commit_sha from pull requ
 TIMEOUT = 30
 MAX_REDIRECTS = 3
 
+GRAPHQL = "/graphql"
+
 Query = Mapping[str, str | int]
 
 
@@ -87,11 +89,13 @@ class Connection:
     def _exchange(
         self, call: str, token: str, verb: str, path: str, query: Query | None, body: object
     ) -> Reply:
-        is_write = verb != "GET"
+        is_write = verb != "GET" and path != GRAPHQL  # the bot sends no mutations
+        # On Enterprise Server, GraphQL is beside the REST API and not under it.
+        url = self._thread.requester.graphql_url if path == GRAPHQL else path
         self._thread.auth.value = token
         try:
             status, headers, text = self._thread.requester.requestJson(
-                verb, path, dict(query or {}), {"Accept": "application/vnd.github+json"}, body
+                verb, url, dict(query or {}), {"Accept": "application/vnd.github+json"}, body
             )
         except (requests.RequestException, RuntimeError, ValueError) as error:
             # PyGithub raises the last two for a 301 to another host and for malformed headers.

@@ -8,7 +8,7 @@ from typing import TypeVar
 from bot.errors import UserError
 from bot.github import wire
 from bot.github.app import App
-from bot.github.connection import Connection, Query
+from bot.github.connection import GRAPHQL, Connection, Query
 from bot.github.downloads import fetch
 from bot.github.errors import Refused, Unavailable
 from bot.github.pacing import Pacer
@@ -71,6 +71,9 @@ class Transport:
         self._pacer.reset_backoff()
         return result
 
+    def graphql(self, repo: str, query: str, variables: dict[str, str | int]) -> Reply:
+        return self._send(repo, "POST", GRAPHQL, body={"query": query, "variables": variables})
+
     def _send(
         self,
         repo: str,
@@ -81,7 +84,8 @@ class Transport:
         public: bool = False,
         download: bool = False,
     ) -> Reply:
-        path = repo_path(repo) + path
+        if path != GRAPHQL:
+            path = repo_path(repo) + path
 
         def attempt() -> Reply:
             token = self._app.grant(repo, borrow=public).token if self._app else self._token

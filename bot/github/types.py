@@ -6,6 +6,8 @@ from typing import Literal
 
 IssueState = Literal["open", "closed"]
 
+ROLES = ("none", "read", "triage", "write", "maintain", "admin")  # each includes those before it
+
 
 @dataclass(frozen=True)
 class RemoteIssue:

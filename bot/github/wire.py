@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from bot.github.types import IssueState, RemoteComment, RemoteIssue
+from bot.github.types import ROLES, IssueState, RemoteComment, RemoteIssue
 from bot.results import commits
 
 
@@ -62,6 +62,24 @@ class Comment(Struct):
 
     def ours(self) -> RemoteComment:
         return RemoteComment(self.id, self.body or "", _login(self.user), self.created_at)
+
+
+class IssueEvent(Struct):
+    event: str = ""
+    commit_id: str | None = None
+
+
+class Permission(Struct):
+    permission: str
+    role_name: str | None = None
+
+    def ours(self) -> str:
+        """`permission` shows triage as read and maintain as write; `role_name` can be a custom role."""
+        return next((role for role in (self.role_name, self.permission) if role in ROLES), "none")
+
+
+class Created(Struct):
+    id: int
 
 
 class GitUser(Struct):

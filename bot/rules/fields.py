@@ -100,6 +100,9 @@ _SCALAR = {"type": ["string", "number", "boolean"]}
 Word = Annotated[str, AfterValidator(_word)]
 Url = Annotated[str, AfterValidator(_url)]
 Repo = Annotated[str, AfterValidator(_repo), WithJsonSchema({"type": "string", "pattern": f"^{_REPO}$"})]
+Repos = Annotated[
+    list[Repo], BeforeValidator(_listed), _one_or_many({"type": "string", "pattern": f"^{_REPO}$"})
+]
 Prefix = Annotated[str, AfterValidator(lambda text: _line(text.rstrip("\n"), MAX_PREFIX))]
 Duration = Annotated[
     timedelta, BeforeValidator(_duration), WithJsonSchema({"type": "string", "examples": ["6h", "21d"]})
@@ -110,8 +113,9 @@ Handles = Annotated[
     BeforeValidator(_listed),
     _one_or_many({"type": "string", "pattern": f"^{_HANDLE}$"}),
 ]
+Label = Annotated[Word, AfterValidator(lambda text: _line(text, MAX_LABEL))]
 Labels = Annotated[
-    list[Annotated[Word, AfterValidator(lambda text: _line(text, MAX_LABEL))]],
+    list[Label],
     BeforeValidator(_listed),
     _one_or_many(_SCALAR | {"maxLength": MAX_LABEL}),
 ]

@@ -10,6 +10,7 @@ from bot.rules.fields import (
     Dimension,
     Duration,
     Handles,
+    Label,
     Labels,
     Match,
     PathGlob,
@@ -17,6 +18,7 @@ from bot.rules.fields import (
     Patterns,
     Prefix,
     Repo,
+    Repos,
     Url,
     Word,
     Words,
@@ -24,6 +26,8 @@ from bot.rules.fields import (
 from bot.rules.globs import matches_path
 
 DEFAULT_BRANCH = "main"
+
+Role = Literal["anyone", "read", "triage", "write", "maintain", "admin", "nobody"]
 
 
 class Section(BaseModel):
@@ -134,6 +138,18 @@ class Errors(Section):
     infrastructure: Patterns = Field(default=[], description="Faults of the machines, not of the cases.")
 
 
+class Commands(Section):
+    """The least role that may give each command."""
+
+    status: Role | None = None
+    accept: Role | None = None
+    mute: Role | None = None
+    unmute: Role | None = None
+    split: Role | None = None
+    track: Role | None = None
+    help: Role | None = None
+
+
 class Merge(Section):
     method: Literal["squash", "merge", "rebase"] = "squash"
 
@@ -155,3 +171,6 @@ class Document(Section):
     errors: Errors = Field(default_factory=Errors)
     log_patterns: Patterns = Field(default=[], description="RE2 patterns for a log's line that is the cause.")
     pull_requests: dict[Repo, PullRequests] = {}
+    commands: Commands = Field(default_factory=Commands)
+    subscribers: dict[Label, Handles] = Field(default={}, description="Copied when the label is added.")
+    repos: Repos = Field(default=[], description="Repositories to serve, besides those named elsewhere.")

@@ -29,7 +29,9 @@ class Rules:
         self.pull_requests = document.pull_requests
         self._tree = tree
         self._repos = {nightly.repo.lower() for nightly in self.nightlies.values()}
-        self._repos.update(map(str.lower, self.pull_requests))
+        self._repos.update(map(str.lower, [*self.pull_requests, *document.repos]))
+        self._roles: dict[str, str | None] = dict(document.commands)
+        self._subscribers = document.subscribers
         self._words = document.statuses.meanings()
         self._owner_index = MatchIndex([owner.match for owner in self.owners])
         self._known_index = MatchIndex([known.match for known in self.known_failures])
@@ -66,6 +68,18 @@ class Rules:
 
     def verdict(self, status: str) -> Verdict:
         return verdict_of(status, self._words)
+
+    def command_role(self, name: str) -> str | None:
+        """None leaves the command its own default."""
+        return self._roles.get(name.lower())
+
+    def subscribers(self, label: str) -> list[str]:
+        """Each once. As on GitHub, labels and handles ignore letter case."""
+        first: dict[str, str] = {}
+        for name, handles in self._subscribers.items():
+            for handle in handles if name.casefold() == label.strip().casefold() else []:
+                first.setdefault(handle.lower(), handle)
+        return list(first.values())
 
     def owners_of(self, facts: Facts) -> list[Owner]:
         """Every rule that matches, in file order."""

@@ -47,12 +47,18 @@ def merge(first: Node, second: Node, problems: list[Problem], steps: Steps = ())
         for key, node in second.value.items():
             merged[key] = merge(merged[key], node, problems, (*steps, key)) if key in merged else node
         return replace(first, value=merged)
-    if {type(first.value), type(second.value)} in ({list}, {list, str}):
+    kinds = {type(first.value), type(second.value)}
+    if kinds in ({list}, {list, str}) or (kinds == {str} and _holds_names(steps)):
         return replace(first, value=_items(first) + _items(second))
     if first.value != second.value:
         cause = f"{dotted(steps)}: {_shown(second)} conflicts with {_shown(first)} at {first.place}"
         problems.append(Problem(*second.place, cause))
     return first
+
+
+def _holds_names(steps: Steps) -> bool:
+    """Lists that two files may well each give as a single name."""
+    return tuple(steps) == ("repos",) or (len(steps) == 2 and steps[0] == "subscribers")
 
 
 def _items(node: Node) -> list[Node]:

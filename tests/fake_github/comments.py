@@ -46,7 +46,19 @@ def create_comment(state, request, repo, number):
     return Reply(201, _json(state, issue, add(state, issue, body, request.actor)))
 
 
+def react(state, request, repo, number):
+    if not any(c.id == int(number) for issue in state.repo(repo).issues.values() for c in issue.comments):
+        raise Refusal(404, "Not Found", universal=True)
+    reactions = state.reactions.setdefault(int(number), {})
+    key = request.actor, request.body["content"]
+    status = 200 if key in reactions else 201
+    reaction = reactions.setdefault(key, next(state.ids))
+    fields = {"id": reaction, "node_id": f"R_{reaction}", "user": shapes.user(state, request.actor)}
+    return Reply(status, fields | {"content": key[1], "created_at": shapes.timestamp(state.now())})
+
+
 ROUTES = [
+    ("POST", "/repos/{repo}/issues/comments/{number}/reactions", react),
     ("GET", "/repos/{repo}/issues/{number}/comments", list_comments),
     ("POST", "/repos/{repo}/issues/{number}/comments", create_comment),
 ]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tests.fake_github import graphql
 from tests.fake_github.messages import Refusal, Reply
 
 SECONDARY_LIMIT = "You have exceeded a secondary rate limit. Please wait a few minutes before you try again."
@@ -44,7 +45,7 @@ class Faults:
         ]
 
     def check_write_limit(self, request, now):
-        if not self.write_limit or request.method == "GET":
+        if not self.write_limit or request.method == "GET" or request.path == graphql.PATH:
             return
         allowed, seconds = self.write_limit
         moment = int(now.timestamp())

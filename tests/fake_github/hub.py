@@ -5,7 +5,7 @@ import traceback
 from datetime import timedelta
 from http import HTTPStatus
 
-from tests.fake_github import actions, openapi, routes
+from tests.fake_github import actions, graphql, openapi, routes
 from tests.fake_github.auth import App, Token
 from tests.fake_github.faults import Faults, Trigger
 from tests.fake_github.messages import Reply
@@ -82,6 +82,11 @@ class FakeGitHub(People):
             self.state.app.install(*repos)
         return self.state.app
 
+    def set_permission(self, repo, login, role, base=None):
+        """A custom role needs its `base`. A role of None means that there is no such account."""
+        with self.state.lock:
+            self.state.repo(repo).roles[login.lower()] = role, base
+
     def advance(self, seconds):
         """Move the fake's clock, which dates issues, ends tokens and lifts the write limit."""
         self.state.clock_offset += timedelta(seconds=seconds)
@@ -95,6 +100,10 @@ class FakeGitHub(People):
 
     def issue(self, repo, number):
         return self.state.repo(repo).issues[number]
+
+    def reactions(self, comment_id):
+        with self.state.lock:
+            return [content for _, content in self.state.reactions.get(comment_id, {})]
 
     @property
     def writes(self):
@@ -140,9 +149,10 @@ class FakeGitHub(People):
 
     def _respond(self, request):
         try:
-            if not request.path.startswith(self._prefix + "/"):
-                raise LookupError(f"outside {self._prefix}")
-            request.path = request.path.removeprefix(self._prefix)
+            prefix = self._prefix.removesuffix("/v3") if request.path.endswith(graphql.PATH) else self._prefix
+            if not request.path.startswith(prefix + "/"):
+                raise LookupError(f"outside {prefix}")
+            request.path = request.path.removeprefix(prefix)
             return self._play(request)
         except Exception:
             self._crashes.append(f"{request.method} {request.path}: {traceback.format_exc()}")

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from tests.fake_github import shapes
 from tests.fake_github.messages import Refusal, Reply, invalid, paged
-from tests.fake_github.state import Issue
+from tests.fake_github.state import Event, Issue
 
 MAX_TITLE = 256
 MAX_BODY = 65_536
@@ -49,6 +49,9 @@ def edit(state, issue, actor, fields):
         issue.closed_by, issue.closed_at = actor, state.now()
     else:
         issue.state_reason, issue.closed_by, issue.closed_at = "reopened", None, None
+        issue.duplicate_of = None
+    name = "closed" if issue.state == "closed" else "reopened"
+    issue.events.append(Event(next(state.ids), name, actor, state.now()))
 
 
 def _check(fields):
@@ -149,7 +152,28 @@ def add_labels(state, request, repo, number):
     return Reply(200, _labels_json(state, issue))
 
 
+def _event_json(state, issue, event):
+    return {
+        "id": event.id,
+        "node_id": f"E_{event.id}",
+        "url": f"{state.url}/repos/{issue.repo}/issues/events/{event.id}",
+        "actor": shapes.user(state, event.actor),
+        "event": event.name,
+        "commit_id": event.commit,
+        "commit_url": event.commit and f"{state.url}/repos/{issue.repo}/commits/{event.commit}",
+        "created_at": shapes.timestamp(event.created_at),
+    }
+
+
+def list_events(state, request, repo, number):
+    issue = find(state, request, repo, number)
+    page, headers = paged(state, request, issue.events)
+    # This endpoint's own description leaves out `closed` and `reopened`.
+    return Reply(200, [_event_json(state, issue, event) for event in page], headers, items="issue-event")
+
+
 ROUTES = [
+    ("GET", "/repos/{repo}/issues/{number}/events", list_events),
     ("GET", "/repos/{repo}/issues", list_issues),
     ("POST", "/repos/{repo}/issues", create_issue),
     ("GET", "/repos/{repo}/issues/{number}", get_issue),

@@ -11,6 +11,7 @@ class Reply:
     headers: dict = field(default_factory=dict)
     # Any endpoint can give a 401, a rate limit or a redirect, though few list them.
     universal: bool = False
+    items: str = ""  # the schema of a listing's items, where the endpoint's is incomplete
 
 
 @dataclass

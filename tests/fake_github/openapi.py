@@ -7,6 +7,7 @@ import re
 from jsonschema import Draft7Validator
 from jsonschema.exceptions import best_match
 
+from tests.fake_github import graphql
 from tests.peers.node import node_modules
 
 _JSON = "application/json"
@@ -20,6 +21,7 @@ def violations(requests):
     return [
         f"{request.method} {request.path}: {problem}"
         for request in requests
+        if request.path != graphql.PATH
         for problem in description.check(request)
     ]
 
@@ -85,7 +87,10 @@ class _Description:
 
     def _check_reply(self, operation, reply):
         described = operation["responses"].get(str(reply.status))
-        if described:
+        if reply.items:
+            for item in reply.body:
+                yield from self._validate("reply", self._lookup(f"#/components/schemas/{reply.items}"), item)
+        elif described:
             if content := self._resolve(described).get("content", {}).get(_JSON):
                 yield from self._validate("reply", content["schema"], reply.body)
         elif reply.universal:

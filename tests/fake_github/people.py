@@ -1,8 +1,7 @@
 """What people do on the site, behind the bot's back. None of it shows in the request log."""
 
 from tests.fake_github import comments, issues
-
-PERSON = "maintainer"
+from tests.fake_github.state import PERSON
 
 
 class People:
@@ -18,8 +17,13 @@ class People:
         given = {"title": title, "body": body}
         self._edit(repo, number, PERSON, **{name: text for name, text in given.items() if text is not None})
 
-    def person_closes(self, repo, number, reason="completed", author=PERSON):
-        self._edit(repo, number, author, state="closed", state_reason=reason)
+    def person_closes(self, repo, number, reason="completed", author=PERSON, commit=None, duplicate_of=None):
+        """`duplicate_of` is a number, or an issue of any repository."""
+        with self.state.lock:
+            issue = self._edit(repo, number, author, state="closed", state_reason=reason)
+            issue.events[-1].commit = commit
+            is_number = isinstance(duplicate_of, int)
+            issue.duplicate_of = self.issue(repo, duplicate_of) if is_number else duplicate_of
 
     def person_reopens(self, repo, number):
         self._edit(repo, number, PERSON, state="open")

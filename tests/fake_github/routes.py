@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from tests.fake_github import actions, auth, comments, commits, issues
+from tests.fake_github import actions, auth, collaborators, comments, commits, graphql, issues
 from tests.fake_github.messages import Refusal
 
 _PARTS = {"repo": "[^/]+/[^/]+", "number": r"\d+"}
@@ -22,6 +22,8 @@ _ROUTES = [
         comments.ROUTES,
         commits.ROUTES,
         actions.ROUTES,
+        collaborators.ROUTES,
+        graphql.ROUTES,
     )
     for method, template, handler in routes
 ]

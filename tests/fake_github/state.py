@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from tests.fake_github.messages import Refusal
 
+PERSON = "maintainer"
+
 
 @dataclass
 class Comment:
@@ -14,6 +16,15 @@ class Comment:
     body: str
     author: str
     created_at: datetime
+
+
+@dataclass
+class Event:
+    id: int
+    name: str
+    actor: str
+    created_at: datetime
+    commit: str | None = None
 
 
 @dataclass
@@ -34,6 +45,8 @@ class Issue:
     closed_at: datetime | None = None
     locked: bool = False
     pull_request: bool = False
+    events: list = field(default_factory=list)
+    duplicate_of: "Issue | None" = None
 
 
 @dataclass
@@ -55,6 +68,7 @@ class Repo:
     moved: dict = field(default_factory=dict)  # old number -> issue
     commits: list = field(default_factory=list)
     workflow_runs: dict = field(default_factory=dict)
+    roles: dict = field(default_factory=lambda: {PERSON: ("write", None)})  # login -> role, its base
     last_number: int = 0
 
     def add(self, issue):
@@ -74,6 +88,8 @@ class State:
         self.tokens = {}
         self.storage = None
         self.app = None
+        self.has_graphql = True
+        self.reactions = {}  # comment id -> (login, content) -> reaction id
         self.lag_after_id = None
         self.lag_times = None
 
