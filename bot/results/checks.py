@@ -9,6 +9,7 @@ from bot.results.errors import InvalidRun, RunTooLarge
 from bot.results.model import Result, Run, night_of
 
 MAX_RESULTS = 1_000_000
+MAX_DEATHS = 10_000
 MAX_DIMENSIONS = 64
 MAX_NAME = 4096  # the ids of parametrised tests get long
 MAX_SUITE = 1024
@@ -48,6 +49,11 @@ def check_fields(run: Run) -> None:
         _check_text(f"versions[{index}].name", version.name, MAX_WORD, required=True)
         _check_text(f"versions[{index}].branch", version.branch, MAX_WORD)
         _check_text(f"versions[{index}].commit", version.commit, MAX_WORD)
+    if len(run.deaths) > MAX_DEATHS:
+        raise RunTooLarge(f"deaths: {len(run.deaths):,} is more than {MAX_DEATHS:,}")
+    for index, death in enumerate(run.deaths):
+        _check_text(f"deaths[{index}].suite", death.suite, MAX_SUITE)
+        _check_config(f"deaths[{index}].config", death.config)
     check_count(len(run.results))
     if not _all_plainly_valid(run.results):
         for index, result in enumerate(run.results):

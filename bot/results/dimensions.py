@@ -77,6 +77,18 @@ def dimensions_of(path: PurePath) -> tuple[str, dict[str, str]]:
     return _SUITES.get(config.pop("suite", ""), ""), config
 
 
+def dimensions_of_log(path: PurePath) -> tuple[str, dict[str, str]]:
+    """A log has no columns, so its name may tell the scenario too, and the thread."""
+    suite, config = dimensions_of(path)
+    stem = _words(path.stem)
+    # The last one, since the variant `batch_invariant_accuracy` comes before the scenario.
+    if words := [word for word in stem.split("_") if word in ("accuracy", "performance")]:
+        config["scenario"] = words[-1]
+    if thread := re.search(r"(?:^|_)(multi_threads|single_thread)(?:_|$)", stem):
+        config["thread"] = "multiple" if thread[1] == "multi_threads" else "single"
+    return suite, config
+
+
 def dimensions_in(row: Row) -> dict[str, str]:
     """The config that a row spells out in columns of its own."""
     present = (key for key in DIMENSION_COLUMNS if key in row.columns)

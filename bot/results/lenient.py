@@ -48,6 +48,13 @@ def _tidy_run(document: dict[str, Any]) -> dict[str, Any]:
             run[field] = str(run[field]).removesuffix(".0")
     if isinstance(run.get("versions"), list):
         run["versions"] = [_present(item) if isinstance(item, dict) else item for item in run["versions"]]
+    if isinstance(run.get("deaths"), list):
+        run["deaths"] = [
+            _tidy_fields(item, f"deaths[{index}].", prose=("message", "log"), notes=())
+            if isinstance(item, dict)
+            else item
+            for index, item in enumerate(run["deaths"])
+        ]
     if isinstance(run.get("results"), list):
         run["results"] = [
             _tidy_result(item, f"results[{index}].") if isinstance(item, dict) else item

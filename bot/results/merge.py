@@ -5,22 +5,24 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.errors import UserError
-from bot.results.model import CaseKey, Result, Run, Version, night_of
+from bot.results.harness import join_harness_files
+from bot.results.model import Death, Result, Run, Version, night_of
 from bot.results.options import RunOptions
 from bot.results.part import Part
+from bot.results.settle import settle
 from bot.results.source import Warn
-from bot.results.status import RANK, verdict_of
+from bot.results.versions import abbreviates, combined
 
 Labelled = Sequence[tuple[str, Part]]
 
 # Files that differ in these are different runs, and merging them would misfile results.
 _MUST_AGREE = ("repo", "nightly", "branch", "date", "commit", "job")
 _MAY_DIFFER = ("id", "shard", "url")
-_CONFLICTS_SHOWN = 20
 
 
 def merge(parts: Labelled, options: RunOptions, warn: Warn) -> Run:
-    holders = [part.run for _, part in parts if part.explicit or part.run.results]
+    parts = join_harness_files(parts, warn)
+    holders = [part.run for _, part in parts if part.explicit or part.run.results or part.run.deaths]
     config = _shared([run.config for run in holders]) | dict(options.config)
     context = _shared([run.context for run in holders])
     results = [
@@ -31,7 +33,8 @@ def merge(parts: Labelled, options: RunOptions, warn: Warn) -> Run:
         context=context,
         versions=_versions(parts, warn),
         environment=_environment(parts, warn),
-        results=_settle(results, config, warn),
+        deaths=[death for _, part in parts for death in _rebased_deaths(part.run, config, options)],
+        results=settle(results, config, warn),
     )
     given = options.given()
     for field in (*_MUST_AGREE, *_MAY_DIFFER):
@@ -46,7 +49,7 @@ def merge(parts: Labelled, options: RunOptions, warn: Warn) -> Run:
 
 
 def _shared(mappings: list[dict[str, str]]) -> dict[str, str]:
-    first, *others = mappings
+    first, *others = mappings or [{}]
     return {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
 
 
@@ -65,6 +68,11 @@ def _rebased(run: Run, config: dict[str, str], context: dict[str, str], options:
     ]
 
 
+def _rebased_deaths(run: Run, config: dict[str, str], options: RunOptions) -> list[Death]:
+    own = _without(run.config, config)
+    return [replace(death, config=_without(own | death.config, options.config)) for death in run.deaths]
+
+
 def _without(mapping: dict[str, str], keys: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key, value in mapping.items() if key not in keys}
 
@@ -75,6 +83,9 @@ def _agreed(field: str, parts: Labelled, warn: Warn) -> str:
     distinct: dict[object, tuple[str, str]] = {}
     for label, part in stated:
         value = getattr(part.run, field)
+        if field == "commit":
+            commits = (other.run.commit for _, other in stated)
+            value = max((commit for commit in commits if abbreviates(value, commit)), key=len, default=value)
         distinct.setdefault(night_of(value) if field == "date" else value, (label, value))
     if len(distinct) <= 1:
         return next((value for _, value in distinct.values()), "")
@@ -90,7 +101,10 @@ def _versions(parts: Labelled, warn: Warn) -> list[Version]:
     versions: dict[str, Version] = {}
     for label, part in parts:
         for version in part.run.versions:
-            if (kept := versions.setdefault(version.name, version)) != version:
+            kept = versions.setdefault(version.name, version)
+            if both := combined(kept, version):
+                versions[version.name] = both
+            else:
                 warn(f"{label}: {version.name} is at {version.commit!r}, but {kept.commit!r} came first")
     return list(versions.values())
 
@@ -102,49 +116,3 @@ def _environment(parts: Labelled, warn: Warn) -> dict[str, str]:
             if (kept := environment.setdefault(key, value)) != value:
                 warn(f"{label}: the environment's {key} is {value!r}, but {kept!r} came first")
     return environment
-
-
-def _settle(results: list[tuple[str, Result]], config: dict[str, str], warn: Warn) -> list[Result]:
-    """Of each case's results, those with its worst verdict."""
-    cases: dict[CaseKey, list[tuple[str, Result]]] = {}
-    for entry in results:
-        cases.setdefault(entry[1].key(config), []).append(entry)
-    settled: list[Result] = []
-    conflicts: list[str] = []
-    for key, entries in cases.items():
-        if len(entries) == 1:
-            settled.append(entries[0][1])
-            continue
-        entries.sort(key=lambda entry: -_rank(entry[1]))
-        (label, worst), (other_label, best) = entries[0], entries[-1]
-        settled.extend(_without_repeats([result for _, result in entries if _rank(result) == _rank(worst)]))
-        if _rank(best) != _rank(worst):
-            conflicts.append(
-                f"{_described(key)} is {worst.status!r} in {label} and {best.status!r} in {other_label}; "
-                f"{worst.status!r} stands"
-            )
-    for conflict in conflicts[:_CONFLICTS_SHOWN]:
-        warn(conflict)
-    if conflicts:
-        warn(
-            f"cases with conflicting verdicts: {len(conflicts):,}. If they are different configurations, "
-            "send each by itself with --set KEY=VALUE"
-        )
-    return settled
-
-
-def _without_repeats(results: list[Result]) -> list[Result]:
-    """Every measurement stays, and every status word: the server's rules may give one another meaning."""
-    kept: dict[object, Result] = {}
-    for index, result in enumerate(results):
-        kept.setdefault(index if result.metrics else (result.status, result.message, result.log), result)
-    return list(kept.values())
-
-
-def _rank(result: Result) -> int:
-    return RANK[verdict_of(result.status)]
-
-
-def _described(key: CaseKey) -> str:
-    config = ", ".join(f"{name}={value}" for name, value in key.config)
-    return " ".join(filter(None, (key.suite, key.name, config and f"({config})")))

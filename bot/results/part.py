@@ -2,9 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Literal
 
 from bot.results.model import Run
+from bot.results.sections import Sweep
 from bot.results.source import Source, Warn
+
+
+@dataclass(frozen=True)
+class HarnessFile:
+    """One of the dynamo harness's files, each of which tells only part of what happened."""
+
+    kind: Literal["csv", "json", "log"]
+    path: PurePath
+    sweeps: tuple[Sweep, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -14,6 +26,7 @@ class Part:
     run: Run = field(default_factory=lambda: Run(results=[]))
     # The file says that it is a run. It may then be empty, and its fields outrank what other files imply.
     explicit: bool = False
+    harness: HarnessFile | None = None
 
 
 # None means "not my format"; a UserError, "mine, but unreadable". The caller puts the file's name

@@ -85,9 +85,9 @@ def test_a_failure_beats_a_pass_with_a_warning(write, order):
     assert warnings[0] == "vit (scenario=accuracy) is 'OOM' in b.csv and 'pass' in a.csv; 'OOM' stands"
 
 
-def test_repeated_measurements_are_all_kept(write):
+def test_repeated_measurements_give_one_result(write):
     results = [{"name": "vit", "status": "pass", "metrics": {"ms": {"value": value}}} for value in (1, 1, 3)]
-    assert len(read_run([write("a.json", {"results": results})], RunOptions(), pytest.fail).results) == 3
+    assert len(read_run([write("a.json", {"results": results})], RunOptions(), pytest.fail).results) == 1
 
 
 def test_dimensions_do_not_depend_on_how_the_path_is_given(write, monkeypatch):

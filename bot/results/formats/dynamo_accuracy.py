@@ -6,9 +6,10 @@ from pathlib import PurePath
 
 from bot.errors import UserError
 from bot.results.checks import check_result
-from bot.results.dimensions import dimensions_in, dimensions_of
-from bot.results.model import Result, Run
-from bot.results.part import Part
+from bot.results.dimensions import dimensions_of
+from bot.results.formats.dynamo_rows import case_of
+from bot.results.model import Run
+from bot.results.part import HarnessFile, Part
 from bot.results.source import Source, Warn
 from bot.results.table import Row, is_blank, is_number, read_table
 
@@ -25,12 +26,12 @@ def read(source: Source, warn: Warn) -> Part | None:
         if problem := _problem(row):
             warn(f"line {row.line}: passed over: {problem}")
             continue
-        result = _result(row, *dimensions(_origin(row, source.path)))
+        result = case_of(row, "accuracy", row.word("accuracy"), *dimensions(_origin(row, source.path)))
         check_result(result, f"line {row.line}: ")
         results.append(result)
     if not results:
         raise UserError("has a header but no results")
-    return Part(Run(results=results))
+    return Part(Run(results=results), harness=HarnessFile("csv", source.path))
 
 
 def _is_header(columns: Sequence[str]) -> bool:
@@ -57,20 +58,3 @@ def _origin(row: Row, path: PurePath) -> PurePath:
     if path.name.lower() == "summary_accuracy.csv":
         raise UserError(f"line {row.line}: joins several files, but the row does not end in its file's name")
     return path
-
-
-def _result(row: Row, suite: str, named: dict[str, str]) -> Result:
-    config = {"scenario": "accuracy", **named, **dimensions_in(row)}
-    device = row.word("dev").lower()
-    # PyTorch calls a ROCm device cuda.
-    if device and (device, named.get("device")) != ("cuda", "rocm"):
-        config["device"] = device
-    # pandas writes 4 as 4.0 once a column has a gap; the harness writes 0 for "no value".
-    context = {"batch_size": row.get("batch_size").removesuffix(".0"), "tag": row.get("tag")}
-    return Result(
-        suite=row.get("suite") or suite,
-        name=row.get("name"),
-        config=config,
-        context={key: value for key, value in context.items() if value not in ("", "0")},
-        status=row.word("accuracy"),
-    )

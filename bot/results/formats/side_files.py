@@ -16,10 +16,4 @@ def read(source: Source, warn: Warn) -> Part | None:
     if ("refer", "inductor_log") in pairwise(source.below):
         warn("passed over: refer/ holds an earlier build")
         return Part()
-    name = source.path.name.lower()
-    if _REPORT.fullmatch(name):
-        return Part()
-    # The harness writes every CSV again as JSON Lines, less the models that failed to load.
-    if name.endswith(("_accuracy.json", "_performance.json")) and source.head.startswith('{"benchmark"'):
-        return Part()
-    return None
+    return Part() if _REPORT.fullmatch(source.path.name.lower()) else None

@@ -8,8 +8,8 @@ from bot.results.model import Run, Version
 from bot.results.part import Part
 from bot.results.source import Source, Warn
 from bot.results.table import read_table
+from bot.results.versions import torch_commit
 
-_SHA = re.compile(r"[0-9a-fA-F]{7,40}")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
@@ -33,8 +33,7 @@ def read(source: Source, warn: Warn) -> Part | None:
                 continue
             warn(f"line {row.line}: {version.name} was listed before, at {earlier.commit}; this row stands")
         versions[version.name] = version
-    torch = next((version.commit for name, version in versions.items() if name.lower() == "torch"), "")
-    run = Run(commit=torch if _SHA.fullmatch(torch) else "", versions=list(versions.values()), results=[])
+    run = Run(commit=torch_commit(versions.values()), versions=list(versions.values()), results=[])
     check_fields(run)
     return Part(run)
 
