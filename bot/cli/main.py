@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from bot.cli.collect import collect
 from bot.cli.demo import demo
 from bot.cli.explain import explain
 from bot.cli.issues import issues
@@ -23,7 +24,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands=[demo, explain, issues, read, replay, rules, serve, submit, worker])
+@click.group(
+    cls=_Commands, commands=[collect, demo, explain, issues, read, replay, rules, serve, submit, worker]
+)
 @click.version_option(package_name="nightlybot")
 def main() -> None:
     """Nightly results in, GitHub issues out, closed when a later nightly passes."""

@@ -1,0 +1,125 @@
+"""Versions and environment: `collect`'s JSON, collect_env's report, version.txt and KEY: value blocks."""
+
+import re
+
+from bot.logs.redact import redact
+from bot.results.checks import check_fields
+from bot.results.decode import parse_run
+from bot.results.model import Run, Version
+from bot.results.part import Part
+from bot.results.sections import plain
+from bot.results.source import Source, Warn
+from bot.results.versions import SHA, torch_commit
+
+_COLLECTED = re.compile(r'\s*\{\s*"(?:versions"\s*:\s*\[|environment"\s*:\s*\{)')
+_PAIR = re.compile(r"(?:[-*] |export )?([A-Za-z][\w .()/+-]{0,79}?)\s*[:=：]\s*(.*)")
+_COMPONENT = re.compile(r"(?i)(.+?)[_ ](?:commit(?:[_ ]id)?|sha)")
+_TELLING_KEY = re.compile(r"(?i).+_(?:commit(?:_id)?|version)")
+_VERSION_FILE = re.compile(r"(?i)versions?\.txt")
+_ENVIRONMENT_FILE = re.compile(r"(?i)(?:versions?|env|environments?)(?:\.txt)?")
+_SECRET_KEY = re.compile(r"(?i)(?<![a-z])(?:token|secret|passw(?:or)?d|credentials?|key|pat|auth)(?![a-z])")
+_PACKAGE = re.compile(r"\[pip3?\] ([\w.-]+)==(\S+)")
+_UNKNOWN = ("", "n/a", "could not collect", "none")
+_CPU_KEYS = {"Model name": "CPU", "CPU(s)": "CPUs", "Architecture": "Architecture"}
+
+
+def read_collected(source: Source, warn: Warn) -> Part | None:
+    if not _COLLECTED.match(source.head):
+        return None
+    text = source.text(warn)
+    if re.search(r'"results"\s*:', text):
+        return None
+    # As a run, for its checks and messages. Added at the end, so that positions in errors hold.
+    run = parse_run((text.rstrip().removesuffix("}") + ',"results":[]}').encode())
+    return _part(Run(versions=run.versions, environment=run.environment, results=[]))
+
+
+def read(source: Source, warn: Warn) -> Part | None:
+    head = _lines(source.head)
+    if any(line.startswith("PyTorch version:") for _, line in head) and "Is debug build:" in source.head:
+        return _part(_collect_env([line for _, line in _lines(source.text(warn))]))
+    keys = [pair[1] for _, line in head if (pair := _PAIR.fullmatch(line))]
+    # Logs and YAML are full of colons too, so it takes the name, or keys that speak of versions.
+    telling = 2 * len(keys) > len(head) and any(key.isupper() and _TELLING_KEY.fullmatch(key) for key in keys)
+    if not keys or not (telling or _ENVIRONMENT_FILE.fullmatch(source.path.name)):
+        return None
+    return _part(_block(_lines(source.text(warn)), bool(_VERSION_FILE.fullmatch(source.path.name)), warn))
+
+
+def _part(run: Run) -> Part:
+    check_fields(run)
+    return Part(run)
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    lines = ((number, plain(line[:2000]).strip()) for number, line in enumerate(text.splitlines(), 1))
+    return [(number, line) for number, line in lines if line and not line.startswith(("#", "```"))]
+
+
+def _block(lines: list[tuple[int, str]], lists_components: bool, warn: Warn) -> Run:
+    versions: dict[str, Version] = {}
+    environment: dict[str, str] = {}
+    seen: dict[str, str] = {}
+    for number, line in lines:
+        if not (pair := _PAIR.fullmatch(line)):
+            warn(f"line {number}: passed over: not KEY: value")
+            continue
+        key, value = pair[1], pair[2].strip("\"'`")
+        if value.lower() in _UNKNOWN:
+            continue
+        if _SECRET_KEY.search(key):
+            warn(f"line {number}: passed over: {key} may be a secret")
+            continue
+        if seen.setdefault(key, value) != value:
+            warn(f"line {number}: {key} was listed before with another value; this line stands")
+        if name := _component(key, value, lists_components):
+            versions[name] = Version(name, commit=redact(value))
+        else:
+            environment[key] = redact(value)
+    found = list(versions.values())
+    return Run(commit=torch_commit(found), versions=found, environment=environment, results=[])
+
+
+def _component(key: str, value: str, lists_components: bool) -> str:
+    if named := _COMPONENT.fullmatch(key):
+        return named[1].lower()
+    # A date or a build number is made of hexadecimal digits too.
+    is_sha = SHA.fullmatch(value) and not value.isdigit()
+    is_package = lists_components and key.islower() and " " not in key + value and key != "python"
+    return key.lower() if is_sha or is_package else ""
+
+
+def _collect_env(lines: list[str]) -> Run:
+    """It does not set the run's commit: the project under test may only be using torch."""
+    start = next((at for at, line in enumerate(lines) if line.startswith("PyTorch version:")), len(lines))
+    versions: dict[str, Version] = {}
+    environment: dict[str, str] = {}
+    part, open_key = "general", ""
+    for line in lines[start:]:
+        key, _, value = (text.strip() for text in line.partition(":"))
+        if package := _PACKAGE.match(line):
+            versions.setdefault(package[1], Version(package[1], commit=package[2]))
+        elif key == "Versions of relevant libraries":
+            part = "libraries"
+        elif part == "libraries" and not line.startswith("["):
+            break  # the report is over, and the job's log goes on
+        elif line == "CPU:":
+            part = "cpu"
+        elif part == "cpu" and key in _CPU_KEYS:
+            environment.setdefault(_CPU_KEYS[key], value)
+        elif key == "PyTorch version" and value.lower() not in _UNKNOWN:
+            versions["torch"] = Version("torch", commit=value)
+        elif part == "general":
+            open_key = _take_line(environment, line, open_key)
+    return Run(versions=list(versions.values()), environment=environment, results=[])
+
+
+def _take_line(environment: dict[str, str], line: str, open_key: str) -> str:
+    """Returns the key that a list below, of GPUs or libraries, would belong to."""
+    if line.startswith(("GPU ", "* ", "/")) and not line.startswith("GPU models") and open_key:
+        environment[open_key] = f"{environment.get(open_key, '')}; {line.lstrip('* ')}".lstrip("; ")
+        return open_key
+    key, _, value = (text.strip() for text in line.partition(":"))
+    if value.lower() not in _UNKNOWN:
+        environment[key] = value
+    return key
