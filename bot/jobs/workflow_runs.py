@@ -15,6 +15,7 @@ from bot.jobs.ci_jobs import FAILED, job_results
 from bot.jobs.intake import accept_run
 from bot.jobs.services import Services
 from bot.results.checks import check_upload
+from bot.results.errors import NoResults
 from bot.results.model import Run
 from bot.results.options import RunOptions
 from bot.results.reading import read_sources
@@ -151,9 +152,7 @@ def _options(rules: Rules, name: str, source: _WorkflowRun) -> RunOptions:
 def _read(sources: list[Source], options: RunOptions, warn: Warn) -> Run:
     try:
         run = read_sources(sources, "the artifacts", options, warn)
-    except UserError as error:
-        if not str(error).startswith("no results in"):
-            raise
+    except NoResults as error:
         warn(str(error))
         return replace(Run(results=[]), **options.given())
     if run.error:

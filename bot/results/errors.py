@@ -13,3 +13,7 @@ class InvalidRun(UserError):
 
 class RunTooLarge(UserError):
     """Over the limit on bytes or results: 413."""
+
+
+class NoResults(InvalidRun):
+    """The files hold none, which is never a pass."""

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+PYTEST_ITSELF = "pytest internal error"  # the name of a failure that belongs to no test
+
 
 class CaseKey(NamedTuple):
     """What identifies a case within one branch of one nightly."""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bot.errors import UserError
 from bot.results.checks import check_fields
 from bot.results.dates import date_in, date_of, fill_dates
-from bot.results.errors import InvalidRun
+from bot.results.errors import InvalidRun, NoResults
 from bot.results.formats import READERS, run_json
 from bot.results.merge import merge
 from bot.results.model import Run, night_of
@@ -69,8 +69,8 @@ def read_sources(
             others.append(source.label)
     if others:
         unread.append(f"{_listed(others)}: not a format that nightlybot reads")
-    if not any(part.explicit or part.run.results for _, part in parts):
-        raise UserError("\n  ".join([f"no results in {origin}", *unread]))
+    if not any(part.explicit or part.run.results or part.run.deaths for _, part in parts):
+        raise NoResults("\n  ".join([f"no results in {origin}", *unread]))
     for problem in unread:
         warn(f"passed over {problem}")
     run = merge(parts, options, warn)

@@ -1,5 +1,7 @@
 """Gather what an issue shows beside its rows: the runs to compare, and neighbouring results."""
 
+from bot.logs.explain import explain_text
+from bot.logs.redact import redact
 from bot.triage.board import Board
 from bot.triage.failures import trimmed
 from bot.triage.issue import Evidence, Issue, Member, State
@@ -37,12 +39,29 @@ def refresh_evidence(board: Board, issue: Issue) -> None:
         key=member.key,
         bad=bad_run,
         good=good_run,
-        bad_output=trimmed(history.result(bad.night, bad.run, member.key).log),
+        bad_output=trimmed(_around_the_cause(board, history.result(bad.night, bad.run, member.key).log)),
         good_output=trimmed(history.result(good_run.night, good_run.number, member.key).log)
         if good_run
         else "",
         error_changed=member.error_onset is not None,
     )
+
+
+def _around_the_cause(board: Board, log: str) -> str:
+    """An issue has room for some forty lines, and the last forty of a log may not hold its cause."""
+    finding = explain_text(log, board.rules.log_patterns) if log.count("\n") > 40 else None
+    if finding is None:
+        return log
+    lines = redact(log).split("\n")  # whole, since a cut could leave half a key
+    at = next((at for at, line in enumerate(lines) if finding.text[:80] in line), finding.line - 1)
+    kept: list[str] = []
+    done = 0
+    for start, end in ((0, 4), (at - 16, at + 8), (len(lines) - 5, len(lines))):
+        if start > done:
+            kept.append(f"… {start - done:,} lines left out …")
+        kept += (line[:200] for line in lines[max(start, done) : end])
+        done = max(done, end)
+    return "\n".join(kept)
 
 
 def _still_stands(issue: Issue, shown: Evidence) -> bool:

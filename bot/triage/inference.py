@@ -1,8 +1,9 @@
 """Results that a run does not state, but that follow from it and the nights before."""
 
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import PurePosixPath
 
-from bot.results.model import CaseKey, Death, Result, Run
+from bot.results.model import PYTEST_ITSELF, CaseKey, Death, Result, Run
 
 UNNAMED = "(unidentified process)"
 KILLED = "killed"
@@ -42,9 +43,11 @@ def _attribute(place: CaseKey, deaths: list[Death], missing: list[CaseKey]) -> R
 
 
 def _enclosing(keys: Sequence[CaseKey], known: Collection[CaseKey]) -> Iterator[CaseKey]:
-    """The known stand-ins for these cases: a module that could not be collected, or an unnamed process."""
+    """The known stand-ins for these cases: what pytest could not collect, or an unnamed process."""
     modules = {(key.suite, key.name.partition("::")[0], key.config) for key in keys if "::" in key.name}
-    yield from (CaseKey(*module) for module in modules if module in known)
+    for suite, module, config in modules:
+        around = (module, *map(str, PurePosixPath(module).parents), PYTEST_ITSELF)
+        yield from (key for name in around if (key := CaseKey(suite, name, config)) in known)
     if unnamed := [key for key in known if key.name == UNNAMED]:
         kinds = {(key.suite, key.config) for key in keys}
         for key in unnamed:

@@ -45,9 +45,28 @@ def test_a_collection_error_recovers_when_that_modules_tests_run():
     assert "\npytest tests/test_a.py\n" in outcome.issues[1]["body"]
 
 
+@pytest.mark.parametrize("name", ["tests/unit", "pytest internal error"])
+def test_a_broken_conftest_or_pytest_recovers_when_tests_run_again(name):
+    test = "tests/unit/test_a.py::test_x"
+    assert play([passing(1, test), night(2, result(name, "error")), passing(3, test)]).actions[-1] == (
+        3,
+        1,
+        "close",
+    )
+
+
 def test_a_failure_without_a_message_takes_it_from_its_log():
     log = f'starting\nTraceback (most recent call last):\n  File "a.py", line 1\n{KEY_ERROR}\nexit code 1\n'
     assert KEY_ERROR in play([passing(1, "vgg"), night(2, result("vgg", log=log))]).issues[1]["title"]
+
+
+def test_a_long_output_is_shown_around_its_cause():
+    filler = [f"  detail {at}" for at in range(100)]
+    log = "\n".join(
+        [*filler, "Traceback (most recent call last):", '  File "a.py", line 1', KEY_ERROR, *filler]
+    )
+    body = play([passing(1, "vgg"), night(2, result("vgg", message="failed", log=log))]).issues[1]["body"]
+    assert f"line 1\n{KEY_ERROR}\n  detail 0" in body
 
 
 def test_a_known_failure_that_fails_otherwise_points_to_its_issue():

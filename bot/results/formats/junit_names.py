@@ -3,6 +3,7 @@
 import re
 
 from bot.results.formats.junit_xml import Case, Suite
+from bot.results.model import PYTEST_ITSELF
 
 # The order in which pytest writes these gives it away when junit_suite_name is set.
 _PYTEST_ATTRIBUTES = ["name", "errors", "failures", "skipped", "tests", "time", "timestamp", "hostname"]
@@ -42,7 +43,7 @@ def _steady(suite: Suite) -> str:
 def _node_id(case: Case, classname: str, name: str) -> str:
     """Undo what pytest does to a node id: drop `.py`, and turn `/` and `::` into dots."""
     if (classname, name) == ("pytest", "internal"):
-        return "pytest internal error"
+        return PYTEST_ITSELF
     file = case.attributes.get("file", "").replace("\\", "/")
     collecting = any(note.message in ("collection failure", "collection skipped") for note in case.notes)
     if not classname and not collecting:
