@@ -14,6 +14,7 @@ from bot.errors import UserError
 from bot.jobs.durable import durable_queue, migrate_queue
 from bot.jobs.services import Services
 from bot.jobs.worker import run_worker
+from bot.publish.views import destination_of
 from bot.settings import Settings, kept_token
 from bot.store.database import open_database
 from bot.web.server import listen, start_web
@@ -45,11 +46,21 @@ class Bot:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self.stop.set())
 
+    def check_mode(self) -> None:
+        """A worker that lacks the server's credentials would file its share of the issues as previews."""
+        noted = self._data / "mode"
+        if noted.exists() and (mode := noted.read_text()) != destination_of(self.settings):
+            raise UserError(
+                f"the server on {self._data} last ran in {mode} mode; give the worker the same credentials"
+            )
+
     def work(self) -> None:
         run_worker(self.services, self._data, self.stop)
 
     @contextmanager
     def serving(self, host: str, port: int) -> Iterator[str]:
+        (self._data / "mode.new").write_text(destination_of(self.settings))
+        (self._data / "mode.new").replace(self._data / "mode")
         self.settings = replace(
             self.settings,
             upload_token=self.settings.upload_token or kept_token(self._data / "upload-token"),

@@ -48,4 +48,6 @@ def worker(rules_folder: Path | None, data: Path) -> None:
     from bot.settings import load_settings
 
     log_to_stderr()
-    Bot(load_settings(), rules_folder, data).work()
+    bot = Bot(load_settings(), rules_folder, data)
+    bot.check_mode()
+    bot.work()

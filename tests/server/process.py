@@ -13,8 +13,12 @@ PATIENCE = 120  # seconds; only a failing test waits this long
 
 
 def clean_environ():
-    """Without the developer's own settings, which may hold real credentials."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("NIGHTLYBOT_")}
+    """Without the developer's own settings, which may hold real credentials, or a CI system's."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("NIGHTLYBOT_", "GITHUB_", "JENKINS_", "BUILDKITE"))
+    }
     return kept | {"no_proxy": f"127.0.0.1,{kept.get('no_proxy') or kept.get('NO_PROXY', '')}"}
 
 

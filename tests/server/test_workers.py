@@ -1,9 +1,11 @@
 """Workers in processes of their own."""
 
+import subprocess
+import sys
 import threading
 
 from tests.nights import REPO
-from tests.server.process import PATIENCE, wait_for
+from tests.server.process import PATIENCE, clean_environ, wait_for
 from tests.server.stories import nights, outline
 
 
@@ -28,3 +30,10 @@ def test_a_running_worker_adopts_the_job_of_a_killed_one(hub, server):
     assert outline(hub, REPO) == [("closed", 1)]
     assert second.stop() == 0
     assert server.process.stop() == 0
+
+
+def test_a_worker_without_the_servers_credentials_refuses_to_start(tmp_path):
+    (tmp_path / "mode").write_text("github")
+    command = [sys.executable, "-m", "bot", "worker", "--data", str(tmp_path)]
+    done = subprocess.run(command, env=clean_environ(), capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "same credentials" in done.stderr) == (1, True)
