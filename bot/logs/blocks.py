@@ -19,7 +19,10 @@ PREFIX = (
     r"|#\d+ \d+\.\d+ "  # docker build
     r"|\[rank\d+\]: ?|\xef\xbb\xbf)*"
 )
-LINE_PREFIX = re.compile(f"(?m)^{PREFIX}".encode())
+# Python's engine would backtrack through each line in search of a tab.
+ATOMIC_PREFIX = f"(?>{PREFIX})".replace(r"[^\t\n]+", r"[^\t\n]++").encode()
+LINE_PREFIX = re.compile(ATOMIC_PREFIX)
+_NEXT_PREFIX = re.compile(rb"\n" + ATOMIC_PREFIX)
 
 
 class Block(NamedTuple):
@@ -74,4 +77,4 @@ def _without_colours(piece: bytes) -> bytes:
 
 
 def without_prefixes(data: bytes) -> bytes:
-    return LINE_PREFIX.sub(b"", data)
+    return _NEXT_PREFIX.sub(b"\n", b"\n" + data)[1:]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import re2
 
 from bot.errors import UserError
-from bot.logs.blocks import CONTEXT, LINE_PREFIX, PREFIX, Block, without_prefixes
+from bot.logs.blocks import ATOMIC_PREFIX, CONTEXT, LINE_PREFIX, PREFIX, Block
 from bot.logs.cause import MAX_LINE
 from bot.logs.patterns import RULES
 from bot.logs.patterns.general import FATAL_WARNINGS, HINTS
@@ -29,14 +29,19 @@ _PATTERNS = (
     HARMLESS,
     *(rule.pattern for rule in RULES),
 )
+_READ = 4 * MAX_LINE  # a line is judged from its start, which may say "warning", up to this length
 _ANNOTATION = b"##[error]"
 # The line that follows each of these markers is an error, whatever it says itself.
+_NEXT = rb"\n++" + ATOMIC_PREFIX
 _INTRODUCES = {
     "traceback": (
-        re.compile(rb"\n++(?: [^\n]*+\n++)++([\w.]++(?::[^\n]*+|(?=\n)))"),
+        re.compile(rb"(?:%b(?: [^\n]*+|(?=\n))){1,400}+%b([\w.]++(?::[^\n]*+|(?=\n)))" % (_NEXT, _NEXT)),
         Rule("exception", Rank.ERROR, ""),
     ),
-    "gradle": (re.compile(rb"\n++([^\n]++)"), Rule("build", Rank.VAGUE, "")),
+    "gradle": (
+        re.compile(rb"(?:%bExecution failed[^\n]*+)?%b([^\n]++)" % (_NEXT, _NEXT)),
+        Rule("build", Rank.VAGUE, ""),
+    ),
 }
 
 
@@ -76,7 +81,7 @@ def _built_in(lines: bytes, block: Block) -> Iterator[tuple[int, int, Meaning]]:
         if meaning in ("exit", "failed"):
             yield from _hint_above(lines, span[0])
         if isinstance(meaning, str) and meaning in _INTRODUCES:
-            yield from _introduced(lines, end, *_INTRODUCES[meaning])
+            yield from _introduced(lines, end, meaning)
         elif meaning and meaning is not HINTS:
             yield start, end, meaning
 
@@ -101,19 +106,14 @@ def _hint_above(lines: bytes, at: int) -> Iterator[tuple[int, int, Meaning]]:
         at = above
 
 
-def _introduced(
-    lines: bytes, at: int, pattern: re.Pattern[bytes], rule: Rule
-) -> Iterator[tuple[int, int, Rule]]:
-    # The next marker ends the search, so that no text is read twice.
+def _introduced(lines: bytes, at: int, marker: str) -> Iterator[tuple[int, int, Rule]]:
+    pattern, rule = _INTRODUCES[marker]
+    # The next traceback ends the search, so that no text is read twice.
     stop = lines.find(b"Traceback (", at, at + CONTEXT)
-    below = lines[at : at + CONTEXT if stop < 0 else stop]
-    if match := pattern.match(without_prefixes(below)):
-        line = match[1][:MAX_LINE]
-        known = _classify(line.strip())
+    if match := pattern.match(lines, at, at + CONTEXT if stop < 0 else stop):
+        known = _classify(match[1][:_READ].strip())
         if not known or (isinstance(known, Rule) and known.kind == "error"):
-            above = below.split(b"\n")[: match[0].count(b"\n")]
-            start = lines.index(line, at + sum(map(len, above)) + len(above))
-            yield start, start + len(line), rule
+            yield *match.span(1), rule
 
 
 @lru_cache(maxsize=256)
@@ -137,13 +137,13 @@ def _spans(pattern: Any, lines: bytes, block: Block) -> Iterator[tuple[int, int]
         end = lines.find(b"\n", at, block.end)
         if end < 0:
             end = block.end
-        if at - start > MAX_LINE // 2:
+        if at - start > _READ - MAX_LINE:
             start = lines.find(b" ", at - MAX_LINE // 4, at) + 1 or at
         position = end + 1
-        yield start, min(end, start + MAX_LINE)
+        yield start, min(end, start + _READ)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _classify(line: bytes) -> Meaning | None:
     first = min(_classifier().Match(line) or [len(_MEANINGS)])
     meaning = _MEANINGS[first] if first < len(_MEANINGS) else None

@@ -50,6 +50,7 @@ def test_it_says_when_it_does_not_know(log):
         ("", "ValueError: x", "Running after_script\nfatal: no\nERROR: Job failed: exit code 1\n"),
         ('OSError: y\nThe command "a" exited with 0.\n', "Error: x", 'The command "b" exited with 1.\n'),
         ("--- FAIL: TestAdd (0.00s)\n    ", "add_test.go:4: got 2", "FAIL\n"),
+        ("* What went wrong:\nExecution failed for task ':a'.\n", "> Lint found errors.", ""),
         ("* What went wrong:\n", "Task 'x' is ambiguous.", "BUILD FAILED in 1s\n"),
     ],
 )

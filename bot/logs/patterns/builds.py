@@ -50,7 +50,7 @@ RULES = (
         ^error Your lockfile needs|YN0028:
         # Maven, Gradle, Cargo, Go.
         Could not resolve (?:dependencies for|all \w+ for)|Non-resolvable parent POM
-        ^> Could not find \S+:\S+
+        ^> Could not find \S+:\S+|or one of its dependencies could not be resolved
         ^error: (?:failed to select a version|no matching package|the lock file .* needs|package .* cannot be)
         no required module provides package|missing go\.sum entry|cannot find package "
         ^go: .*(?:unknown revision|invalid version|requires go >=|updates to go\.mod needed)

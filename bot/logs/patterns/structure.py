@@ -34,7 +34,7 @@ MARKERS = {
         ^test result: ok\.
         ^Tests: +(?:\d+ (?:skipped|todo), )*\d+ passed
         ^\d+ (?:examples|tests|specs), 0 failures(?:$|, \d+ (?:pending|skipped))
-        ^(?:\[\w+\] )?Tests run: \d+, Failures: 0, Errors: 0
+        ^(?:\[\w+\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+$
         ^(?:100% tests passed|All tests successful|\[  PASSED  \]|Successfully (?:installed|built) )
         ^-- Configuring done
     """),
