@@ -1,0 +1,190 @@
+"""People win, whether or not the webhook arrives."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.nights import KEY_ERROR, REPO, TYPE_ERROR, night, result, sha, story
+
+
+@pytest.fixture(params=["delivered", "missed"])
+def tell(request, bot):
+    def tell(action, number=1):
+        if request.param == "delivered":
+            bot.deliver("issues", {"action": action, "issue": {"number": number}})
+
+    return tell
+
+
+def failing(number, **fields):
+    return night(number, result("resnet", message=KEY_ERROR), **fields)
+
+
+def in_an_hour():
+    return (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+
+
+def outline(bot):
+    assert bot.status == {"pending": 0, "failed": 0}
+    return [(issue.state, len(issue.comments)) for issue in bot.issues]
+
+
+def test_not_planned_stays_closed_and_is_not_filed_again(bot, tell):
+    runs = story(KEY_ERROR, resnet="PFFPFF", bert="PPFFFF")
+    bot.send(*runs[:2])
+    bot.hub.person_closes(REPO, 1, "not_planned")
+    tell("closed")
+    bot.send(*runs[2:], failing(90))
+    assert outline(bot) == [("closed", 0)]
+
+
+def test_another_error_of_a_dismissed_case_is_reported(bot, tell):
+    bot.send(*story(KEY_ERROR, resnet="PF"))
+    bot.hub.person_closes(REPO, 1, "not_planned")
+    tell("closed")
+    bot.send(night(3, result("resnet", message=TYPE_ERROR)))
+    assert outline(bot) == [("closed", 0), ("open", 0)]
+
+
+def test_completed_is_reopened_only_by_a_run_dated_after_the_close(bot, tell):
+    bot.send(*story(KEY_ERROR, resnet="PF"))
+    bot.hub.person_closes(REPO, 1, "completed")
+    tell("closed")
+    bot.send(failing(3))
+    assert outline(bot) == [("closed", 0)]
+    bot.send(failing(4, date=in_an_hour()))
+    assert outline(bot) == [("open", 1)]
+
+
+def test_completed_is_reopened_only_by_a_commit_that_contains_the_fix(bot, tell):
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 6)])
+    bot.send(*story(KEY_ERROR, resnet="PF"))
+    bot.hub.person_closes(REPO, 1, "completed", commit=sha(4))
+    tell("closed")
+    bot.send(failing(3))
+    assert outline(bot) == [("closed", 0)]
+    bot.send(failing(5))
+    assert outline(bot) == [("open", 1)]
+
+
+def test_a_later_run_of_a_commit_before_the_fix_reopens_nothing(bot):
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 6)])
+    bot.send(*story(KEY_ERROR, resnet="PFP"), failing(4, commit=sha(2)))
+    assert outline(bot) == [("closed", 1)]
+    bot.send(failing(5))
+    assert outline(bot) == [("open", 2)]
+
+
+def test_a_persons_reopening_turns_automatic_closing_off(bot, tell):
+    runs = story(KEY_ERROR, resnet="PFFFPFPP")
+    bot.send(*runs[:5])
+    bot.hub.person_reopens(REPO, 1)
+    tell("reopened")
+    bot.send(*runs[5:])
+    [issue] = bot.issues
+    assert (issue.state, "a person reopened it" in issue.body) == ("open", True)
+
+
+def two_issues(bot):
+    def run(number, status):
+        return night(number, result("resnet", status, KEY_ERROR), result("bert", status, TYPE_ERROR))
+
+    bot.send(run(1, "pass"), run(2, "fail"))
+    return run
+
+
+def test_the_cases_of_a_duplicate_follow_to_the_other_issue(bot, tell):
+    run = two_issues(bot)
+    bot.hub.person_closes(REPO, 1, "duplicate", duplicate_of=2)
+    tell("closed")
+    third = run(3, "fail")
+    third["results"].append(result("vgg", message=KEY_ERROR))
+    bot.send(run(3, "fail"), third)
+    duplicate, original = bot.issues
+    assert (duplicate.state, duplicate.comments) == ("closed", [])
+    assert original.body.count("still failing") == 3
+    bot.send(night(4, *(result(name, "pass") for name in ("resnet", "bert", "vgg"))))
+    assert original.state_reason == "completed"
+
+
+def test_a_duplicate_of_a_persons_issue_is_followed_there_without_taking_it_over(bot, tell):
+    theirs = bot.hub.person_opens(REPO, "Their title", "Their text")
+    runs = story(KEY_ERROR, resnet="PFFP")
+    bot.send(*runs[:2])
+    bot.hub.person_closes(REPO, 2, "duplicate", duplicate_of=1)
+    tell("closed", 2)
+    bot.send(*runs[2:])
+    assert (theirs.title, theirs.body[:10], theirs.state) == ("Their title", "Their text", "open")
+    assert ("fixed in" in theirs.body, len(bot.issues)) == (True, 2)
+
+
+def test_a_transferred_issue_is_followed(bot, tell):
+    bot.hub.add_repo("acme/vision")
+    *earlier, last = story(resnet="PFP")
+    bot.send(*earlier)
+    moved = bot.hub.transfer(REPO, 1, "acme/vision")
+    tell("transferred")
+    bot.send(last)
+    assert (moved.state, outline(bot)) == ("closed", [])
+
+
+def test_a_deleted_issue_is_not_filed_again_until_the_case_changes(bot, tell):
+    runs = story(resnet="PFFFPF")
+    bot.send(*runs[:2])
+    bot.hub.delete(REPO, 1)
+    tell("deleted")
+    bot.send(*runs[2:5])
+    assert outline(bot) == []
+    bot.send(runs[5])
+    assert outline(bot) == [("open", 0)]
+
+
+def test_lost_access_is_not_taken_for_a_deletion(bot):
+    *earlier, third, fourth = story(resnet="PFFP")
+    bot.send(*earlier)
+    bot.hub.fail("GET", "/issues", status=404, times=None)
+    bot.send(third)
+    assert bot.status["failed"] == 1
+    bot.hub.heal()
+    bot.send(fourth)
+    assert outline(bot) == [("closed", 1)]
+
+
+def test_a_locked_open_issue_is_kept_true_without_comments(bot, tell):
+    *earlier, last = story(resnet="PFP")
+    bot.send(*earlier)
+    bot.hub.lock(REPO, 1)
+    tell("locked")
+    bot.send(last)
+    assert outline(bot) == [("closed", 0)]
+
+
+@pytest.mark.parametrize("unreachable", [0, 1])
+def test_a_failure_of_a_locked_closed_issue_opens_a_new_one_that_links_it(bot, tell, unreachable):
+    bot.send(*story(KEY_ERROR, resnet="PFP"))
+    bot.hub.lock(REPO, 1)
+    tell("locked")
+    if unreachable:
+        bot.hub.fail("GET", "/issues/1$")
+    bot.send(failing(4))
+    assert outline(bot) == [("closed", 1), ("open", 0)]
+    assert "This happened before: #1." in bot.issues[1].body
+
+
+def test_our_own_close_is_not_taken_for_a_persons_even_if_its_answer_is_lost(bot):
+    *earlier, passed, failed = story(resnet="PFPF")
+    bot.send(*earlier)
+    bot.hub.fail("PATCH", "/issues/1$", after_effect=True)
+    bot.send(passed)
+    bot.deliver("issues", {"action": "closed", "issue": {"number": 1}})
+    bot.send(failed)
+    bot.deliver("issues", {"action": "reopened", "issue": {"number": 1}})
+    assert outline(bot) == [("open", 2)]
+    assert "a person" not in bot.issues[0].body
+
+
+def test_issues_that_share_a_culprit_link_to_each_other(bot):
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in (1, 2)])
+    two_issues(bot)
+    first, second = bot.issues
+    assert ("is suspected in #2." in first.body, "is suspected in #1." in second.body) == (True, True)
