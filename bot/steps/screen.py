@@ -1,0 +1,54 @@
+"""A cheap, generous test of all series at once, so that few need a close look."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.steps.shapes import DRIFT_EFFECTS, DRIFT_SIGMAS, LASTING, RECENT, SHORT_HISTORY
+from bot.steps.stats import NOISE_FLOOR, SIGMAS_PER_MOVE, Floats
+
+SIGMAS = 3.0
+# The screen uses means and the close look medians, so the screen asks for only part of the effect.
+SLACK = 0.7
+TAILS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24, RECENT])
+# Series per pass: few enough that the temporary arrays stay in the processor's cache.
+BLOCK = 500
+
+
+def screen(values: Floats, least: float) -> list[tuple[int, bool, bool]]:
+    """(row, may have stepped, may have drifted) for each series that may have done either."""
+    suspects = []
+    for first in range(0, len(values), BLOCK):
+        stepped, drifted = _screen(values[first : first + BLOCK], least)
+        for row in np.flatnonzero(stepped | drifted):
+            suspects.append((first + int(row), bool(stepped[row]), bool(drifted[row])))
+    return suspects
+
+
+def _screen(values: Floats, least: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    known = np.isfinite(values)
+    counts = known.sum(axis=1, keepdims=True)
+    filled = np.arange(values.shape[1]) < counts
+    packed = np.zeros(values.shape)  # newest first, with the gaps closed
+    packed[filled] = values[:, ::-1][known[:, ::-1]]
+    sums = np.zeros((len(values), values.shape[1] + 1))
+    packed.cumsum(axis=1, out=sums[:, 1:])
+    moves = (np.abs(np.diff(packed, axis=1)) * filled[:, 1:]).sum(axis=1, keepdims=True)
+    noise = np.maximum(moves / np.maximum(counts - 1, 1) / SIGMAS_PER_MOVE, NOISE_FLOOR)
+
+    rows = np.arange(len(values))[:, None]
+    tails = np.minimum(TAILS, counts)
+    tail_sums = sums[rows, tails]
+    means = tail_sums / np.maximum(tails, 1)
+    # Among a few nights the step itself is most of the measured noise.
+    sigmas = np.where(counts - tails < SHORT_HISTORY, 0, SIGMAS)
+    stepped = np.zeros(len(values), dtype=bool)
+    for reach in (LASTING, values.shape[1]):
+        ends = np.minimum(tails + reach, counts)
+        earlier = np.maximum(ends - tails, 1)
+        rise = means - (sums[rows, ends] - tail_sums) / earlier
+        error = noise * np.sqrt(1 / TAILS + 1 / earlier)
+        stepped |= ((ends > tails) & (rise >= SLACK * least) & (rise >= sigmas * error)).any(axis=1)
+
+    span = np.minimum(LASTING, counts)
+    rise = (sums[rows, span] - sums[rows, counts] + sums[rows, counts - span]) / LASTING
+    return stepped, (rise >= SLACK * np.maximum(DRIFT_EFFECTS * least, DRIFT_SIGMAS * noise))[:, 0]

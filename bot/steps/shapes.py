@@ -1,0 +1,143 @@
+"""The close look at one series without gaps: a step, a gross slowdown or a drift.
+
+`least` is the minimum effect in log units.
+"""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from bot.steps.stats import Floats, median, noise_of, split_scores, tail_sums, without_spikes
+
+SHORT_HISTORY = 10  # fewer good nights than this do not show a series' noise
+RECENT = 30  # a step older than this many values is the series' level, not news
+LASTING = 12  # a level that held this long is a baseline; a shorter one is a dip
+LEVEL_SIGMAS = 5.0  # how clear an earlier change must be to end the baseline
+
+EVIDENCE = 9.0  # the log likelihood ratio that confirms a step
+NIGHT_EVIDENCE = 5.0  # the most that one night counts, for or against
+BLUR = 0.6  # width, in sigmas, of the bump that each baseline night adds to the density
+
+HUGE = math.log(1.15)
+HUGE_SIGMAS = 8.0
+GROSS = math.log(1.5)
+
+DRIFT_EFFECTS = 1.5  # levels wander, so a drift must be this many minimum effects
+DRIFT_SIGMAS = 2.5
+
+
+class Rise(NamedTuple):
+    onset: int
+    baseline: float
+    level: float
+    noise: float
+    kind: Literal["step", "drift", "gross"]
+
+
+def step(series: Floats, least: float) -> Rise | None:
+    if len(series) <= SHORT_HISTORY:
+        return None
+    return _confirmed(series, least) or _huge(series, least)
+
+
+def gross(series: Floats, least: float) -> Rise | None:
+    """A slowdown that needs no estimate of noise: every night since is far above every night before."""
+    ceilings = np.maximum.accumulate(series)[:-1][: SHORT_HISTORY - 1]
+    floors = np.minimum.accumulate(series[::-1])[::-1][1:SHORT_HISTORY]
+    for onset in map(int, np.flatnonzero(floors - ceilings >= GROSS / 2) + 1):
+        good, level = series[:onset], median(series[onset:])
+        if len(series) - onset <= RECENT and level - median(good) >= max(GROSS, least):
+            return Rise(onset, median(good), level, noise_of(good), "gross")
+    return None
+
+
+def drift(series: Floats, least: float) -> Rise | None:
+    """A rise since the oldest nights that a ramp describes better than any one step."""
+    if len(series) < 3 * LASTING:
+        return None
+    smooth, noise = without_spikes(series), noise_of(series)
+    enough = max(DRIFT_EFFECTS * least, DRIFT_SIGMAS * noise)
+    level = median(series[-LASTING:])
+    starts = np.arange(LASTING, len(series) - LASTING)
+    ramps = np.maximum(np.arange(len(series)) - starts[:, None] + 1.0, 0)
+    ramps -= ramps.mean(axis=1, keepdims=True)
+    fits = ramps @ smooth / np.sqrt((ramps**2).sum(axis=1))
+    onset = int(starts[fits.argmax()])
+    baseline = median(series[:onset])
+    still_high = median(series[-3:]) - baseline >= enough
+    if level - baseline < enough or not still_high or fits.max() <= split_scores(smooth).max():
+        return None
+    return Rise(onset, baseline, level, noise, "drift")
+
+
+def _huge(series: Floats, least: float) -> Rise | None:
+    """One night is enough only if the series has never spiked a third as far."""
+    history = series[:-1]
+    good = history[_level_start(history) :]
+    baseline, noise = median(good), noise_of(good)
+    jump = float(series[-1]) - baseline
+    if jump < max(HUGE, least, HUGE_SIGMAS * noise):
+        return None
+    spike = max((history - without_spikes(history)).max(), good.max() - baseline)
+    return Rise(len(history), baseline, float(series[-1]), noise, "step") if jump >= 3 * spike else None
+
+
+def _confirmed(series: Floats, least: float) -> Rise | None:
+    """Weigh the latest nights under the baseline's own distribution against the same one moved up."""
+    onset = _likely_onset(series)
+    # The onset decides the baseline and the baseline the onset; they agree within a few rounds.
+    for _ in range(3):
+        if onset < SHORT_HISTORY or not 2 <= len(series) - onset <= RECENT:
+            return None
+        start = _level_start(series[:onset])
+        good = series[start:onset]
+        baseline, level, noise = median(good), median(series[onset:]), noise_of(good)
+        if level - baseline < least / 2:
+            return None
+        first = max(start, onset - LASTING)
+        nights = _evidence(series[first:], good, level - baseline, noise)
+        totals = tail_sums(nights)
+        best = first + int(totals.argmax())
+        if best == onset:
+            break
+        onset = best
+    else:
+        return None
+    # No stretch at the end may speak against the step: it could be over already.
+    ongoing = totals[onset - first :].min() > 0
+    if level - baseline < least or totals.max() < EVIDENCE or not ongoing:
+        return None
+    return Rise(onset, baseline, level, noise, "step")
+
+
+def _likely_onset(series: Floats) -> int:
+    """The night from which the mean most clearly exceeds that of the nights just before."""
+    sums = np.concatenate(([0.0], series.cumsum()))
+    onsets = np.arange(max(1, len(series) - RECENT - LASTING), len(series) - 1)
+    before, after = np.minimum(onsets, 2 * LASTING), len(series) - onsets
+    rises = (sums[-1] - sums[onsets]) / after - (sums[onsets] - sums[onsets - before]) / before
+    return int(onsets[(rises / np.sqrt(1 / before + 1 / after)).argmax()])
+
+
+def _level_start(history: Floats) -> int:
+    """Where the last lasting level began."""
+    smooth, bar = without_spikes(history), LEVEL_SIGMAS * noise_of(history)
+    start = 0
+    while len(history) - start > LASTING:
+        scores = np.abs(split_scores(smooth[start:]))
+        split = int(scores.argmax()) + 1
+        if scores[split - 1] < bar or len(history) - start - split < LASTING:
+            break
+        start += split
+    return start
+
+
+def _evidence(nights: Floats, good: Floats, shift: float, noise: float) -> Floats:
+    """Per night, the log of how much likelier its value is if `good` has moved up by `shift`."""
+    distances = (np.stack((nights - shift, nights))[:, :, None] - good) / (BLUR * noise)
+    # Student's t with 5 degrees of freedom: timings have heavy tails.
+    bumps = 1 / (1 + distances * distances / 5)
+    moved, unmoved = (bumps * bumps * bumps).sum(axis=2)
+    evidence: Floats = np.log(moved / unmoved).clip(-NIGHT_EVIDENCE, NIGHT_EVIDENCE)
+    return evidence
