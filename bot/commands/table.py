@@ -1,0 +1,70 @@
+"""Every command: how it is written, where it works and who may give it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+ROLES = ("none", "read", "triage", "write", "maintain", "admin")
+
+
+class Target(Enum):
+    """What a comment is on. The values are for replies."""
+
+    TRACKED = "an issue that nightlybot tracks"
+    OTHER_ISSUE = "an issue that nightlybot does not track"
+    PULL = "a pull request"
+
+
+@dataclass(frozen=True)
+class Flag:
+    names: tuple[str, ...]  # the first is its key in a parsed command
+    value: str = ""  # what follows it, as help shows it; empty for a switch
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    summary: str
+    argument: str = ""  # as help shows it; in brackets if optional
+    example: str = ""  # of the argument
+    flags: tuple[Flag, ...] = ()
+    targets: tuple[Target, ...] = (Target.TRACKED,)
+    role: str = "write"  # unless the rules say otherwise
+
+    @property
+    def usage(self) -> str:
+        flags = (f"[{flag.names[0]} {flag.value}".rstrip() + "]" for flag in self.flags)
+        return " ".join(filter(None, [self.name, self.argument, *flags]))
+
+
+def by_name(*specs: Spec) -> Mapping[str, Spec]:
+    return {spec.name: spec for spec in specs}
+
+
+COMMANDS = by_name(
+    Spec("status", "Show each case's latest state, and why the issue is not closed yet."),
+    Spec(
+        "accept",
+        "Known or intended: close the issue, and report its cases again only if they change.",
+        "REASON",
+        "the tolerance changed on purpose",
+    ),
+    Spec("mute", "Keep the issue up to date, without comments, for this long.", "DURATION", "7d"),
+    Spec("unmute", "End a mute early."),
+    Spec("split", "Move these cases to a new issue.", "CASES", "resnet50, detectron2_*"),
+    Spec(
+        "track",
+        "Follow these failing cases in this issue, and close it when they pass.",
+        "CASES",
+        "torchbench/resnet50 dtype=float32",
+        targets=(Target.TRACKED, Target.OTHER_ISSUE),
+    ),
+    Spec("help", "List the commands.", targets=tuple(Target), role="anyone"),
+)
+
+
+def suffices(role: str, needed: str) -> bool:
+    """A role that is not known, on either side, allows nothing."""
+    if needed == "anyone":
+        return True
+    return role in ROLES and needed in ROLES[1:] and ROLES.index(role) >= ROLES.index(needed)
