@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.errors import UserError
-from bot.jobs import noticing, workflow_runs
+from bot.jobs import commands, label_cc, noticing, workflow_runs
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.deliveries import add_delivery, get_delivery, mark_handled
@@ -21,7 +21,12 @@ class Handling(NamedTuple):
 
 
 EVENTS: dict[str, list[Handling]] = {
-    "issues": [Handling(noticing.concerns_our_issue, noticing.notice_delivery)],
+    "issues": [
+        Handling(noticing.concerns_our_issue, noticing.notice_delivery),
+        Handling(label_cc.wanted, label_cc.handle),
+    ],
+    "issue_comment": [Handling(commands.wanted, commands.handle)],
+    "pull_request": [Handling(label_cc.wanted, label_cc.handle)],
     "workflow_run": [Handling(workflow_runs.wanted, workflow_runs.handle)],
 }
 

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     WATCH = "watch"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
+    NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
 
 

@@ -8,6 +8,7 @@ from sqlalchemy.exc import OperationalError
 from bot.errors import UserError
 from bot.github.errors import Refused, Unavailable
 from bot.jobs.deliveries import handle_delivery
+from bot.jobs.notes import post_note
 from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
@@ -27,10 +28,11 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.DELIVERY: handle_delivery,
     Kind.WATCH: watch_nightlies,
     Kind.SYNC: sync_issue,
+    Kind.NOTE: post_note,
     Kind.COMMIT_LOG: complete_commit_log,
 }
 
-URGENT = (Kind.DELIVERY,)  # a person is waiting
+URGENT = (Kind.DELIVERY, Kind.NOTE)  # a person is waiting
 LONGEST_PAUSE = 60
 TRIES_AFTER_A_BUG = 3
 

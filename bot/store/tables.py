@@ -156,3 +156,19 @@ jobs = Table(
     Column("error", Text, nullable=False),
     UniqueConstraint("repo", "kind", "subject", name="jobs_identity"),
 )
+
+notes = Table(
+    "notes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("parts", Text, nullable=False),
+    Column("mentions", Text, nullable=False),
+    Column("token", Text, nullable=False),
+    Column("attempted_at", Double),
+    Column("done", Boolean, nullable=False),
+    UniqueConstraint("repo", "key", name="notes_identity"),
+    Index("notes_of_issue", "repo", "number"),
+)

@@ -1,0 +1,92 @@
+"""The commands that move cases: split and track."""
+
+from functools import partial
+
+from sqlalchemy import Connection
+
+from bot.commands.parse import Command, Mistake
+from bot.commands.selection import Selection
+from bot.github.types import RemoteIssue
+from bot.jobs.command_request import Request
+from bot.jobs.deciding import amend, make_board
+from bot.jobs.notes import github_of
+from bot.jobs.services import Services
+from bot.render.replies import later_reference, with_cases
+from bot.render.words import count
+from bot.store.publications import get_publication, save_publication
+from bot.store.runs import StoredHistory, streams_of
+from bot.triage import people
+from bot.triage.board import Board
+from bot.triage.issue import Member
+from bot.triage.night import Stream
+
+
+def split(request: Request, command: Command) -> None:
+    issue, selection = request.issue_with_cases(), Selection(command.words)
+    rows = selection.among(issue.unrecovered, "in this issue")
+    if len(rows) == len(issue.unrecovered):
+        raise Mistake("That is every case that is left in this issue, so there is nothing to split off.")
+    made: list[int] = []
+
+    def act(board: Board) -> None:
+        ours = board.fetch(issue.id)
+        made.append(people.split(board, ours, list(filter(selection, ours.unrecovered))).id)
+
+    def record(connection: Connection) -> None:
+        sentence = f"Moved {count(len(rows), 'case')} to {later_reference(made[0])}."
+        request.record(connection, with_cases(sentence, rows))
+
+    amend(request.services, rows[0].stream, act, record)
+
+
+def track(request: Request, command: Command) -> None:
+    services, selection = request.services, Selection(command.words)
+    adopted = _adoptable(request)
+    with services.engine.connect() as connection:
+        streams = streams_of(connection, request.repo)
+    failing = [row for stream in streams for row in _failing(services, stream)]
+    rows = selection.among(failing, "in this repository's nightlies")
+    answer = with_cases(
+        f"Tracking {count(len(rows), 'case')} here. The description now follows each night's results.", rows
+    )
+
+    def act(board: Board) -> None:
+        issue_id = request.issue_id()
+        issue = people.adopt(board, request.number) if issue_id is None else board.fetch(issue_id)
+        people.track(board, issue, people.failing_cases(board, selection))
+
+    # Each nightly has a transaction of its own. Tracking twice is harmless, so the last holds the answer.
+    *others, last = dict.fromkeys(row.stream for row in rows)
+    for stream in others:
+        amend(services, stream, act)
+    amend(services, last, act, partial(request.record, answer=answer))
+    if adopted:
+        _note_as_found(request, adopted)
+
+
+def _adoptable(request: Request) -> RemoteIssue | None:
+    """The issue that a person wrote, or None if it is already ours. Either has to be open."""
+    if request.issue_id() is not None:
+        request.issue_with_cases()
+        return None
+    remote = github_of(request.services).get_issue(request.repo, request.number)
+    if (remote.repo.lower(), remote.number) != (request.repo, request.number):
+        raise Mistake("This issue has moved, so nothing was changed.")
+    if remote.state != "open":
+        raise Mistake("This issue is closed, so nothing was changed. Reopen it first.")
+    return remote
+
+
+def _failing(services: Services, stream: Stream) -> list[Member]:
+    history = StoredHistory(services.engine, stream, services.rules_for(stream.repo).verdict).history
+    board = make_board(services, history, services.views().issues(stream.repo), history.newest_run())
+    return people.failing_cases(board, lambda row: True)
+
+
+def _note_as_found(request: Request, remote: RemoteIssue) -> None:
+    """A reopening from before the issue was ours must not turn automatic closing off."""
+    issue_id = request.issue().id
+    with request.services.engine.begin() as connection:
+        known = get_publication(connection, request.repo, issue_id)
+        seen = known.as_seen(remote.repo, remote.number, remote.url, remote.state, remote.state_reason)
+        save_publication(connection, request.repo, issue_id, seen)

@@ -1,0 +1,55 @@
+"""What a command's handler is handed."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from bot.commands.parse import Mistake
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.store.notes import add_part
+from bot.store.publications import issue_with_number
+from bot.triage.issue import Basis, Issue
+
+
+@dataclass(frozen=True)
+class Request:
+    """One command of one comment. Its handler answers exactly once, or raises Mistake before any change."""
+
+    services: Services
+    repo: str
+    number: int
+    is_pull: bool
+    author: str
+    key: str  # of the comment's reply
+    is_last: bool
+
+    def record(self, connection: Connection, answer: str) -> None:
+        """Call this in the transaction of the command's effect: the answer is the proof that it ran."""
+        note = add_part(connection, self.repo, self.key, self.number, answer)
+        if self.is_last:
+            self.services.queue.add(connection, self.repo, Kind.NOTE, note)
+
+    def reply(self, answer: str) -> None:
+        """For a command that changes nothing."""
+        with self.services.engine.begin() as connection:
+            self.record(connection, answer)
+
+    def issue_id(self) -> int | None:
+        with self.services.engine.connect() as connection:
+            return issue_with_number(connection, self.repo, self.number)
+
+    def issue(self) -> Issue:
+        issue_id = self.issue_id()
+        issue = None if issue_id is None else self.services.views().issues(self.repo).get(issue_id)
+        if issue is None:
+            raise Mistake("This issue has moved, so nothing was changed.")
+        return issue
+
+    def issue_with_cases(self, *, may_be_closed: bool = False) -> Issue:
+        issue = self.issue()
+        if issue.basis is Basis.SILENCE:
+            raise Mistake("This issue is about a nightly that stopped reporting, so it has no cases.")
+        if not (issue.is_open or (may_be_closed and issue.can_take_cases)):
+            raise Mistake("This issue is closed, so nothing was changed. Reopen it first.")
+        return issue
