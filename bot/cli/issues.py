@@ -1,5 +1,6 @@
 """nightlybot issues"""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,6 +17,7 @@ from bot.errors import UserError
 @data_option
 def issues(wanted: str, rules_folder: Path | None, data: Path) -> None:
     """List the issues in a data folder, or show one. Without credentials, those of preview mode."""
+    from bot.jobs.repo_rules_cache import RepoRulesCache
     from bot.publish.views import Views
     from bot.rules.load import load_rules
     from bot.settings import load_settings
@@ -25,7 +27,8 @@ def issues(wanted: str, rules_folder: Path | None, data: Path) -> None:
         raise UserError(f"{data}: holds no database; give --data the folder that `serve` uses")
     settings = load_settings()
     rules = load_rules(rules_folder)
-    views = Views(open_database(data), settings, lambda repo: rules)
+    engine = open_database(data)
+    views = Views(engine, settings, partial(RepoRulesCache(engine).rules_for, rules))
     headings = views.headings()
     if not wanted:
         for heading in headings:

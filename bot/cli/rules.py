@@ -18,17 +18,26 @@ def rules() -> None:
 
 
 @rules.command()
-@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=DEFAULT_FOLDER)
-def check(folder: Path) -> None:
-    """Validate the rules in DIR (default ./rules), and warn of likely slips."""
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), required=False)
+@click.option("--repo", default="", metavar="OWNER/NAME", help="Check this repository's own rules file.")
+def check(folder: Path | None, repo: str) -> None:
+    """Validate the rules in DIR (default ./rules), and warn of likely slips.
+
+    In place of DIR, a repository's .github/nightlybot.yml is held to what such a file may say.
+    """
     from bot.rules.lint import idle_settings, slips
     from bot.rules.load import load_rules
+    from bot.rules.repo_file import PATH, load_repo_file
     from bot.rules.sources import rule_files
 
-    loaded = load_rules(folder)
+    if folder is None:
+        only_own = Path(PATH).is_file() and not Path(DEFAULT_FOLDER).exists()
+        folder = Path(PATH if repo or only_own else DEFAULT_FOLDER)
+    in_repo = bool(repo) or folder.absolute().match(PATH)
+    loaded = load_repo_file(folder, repo) if in_repo else load_rules(folder)
     if not rule_files(folder):
         raise UserError(f"{folder}: holds no .yml or .yaml file")
-    for slip in slips(loaded):
+    for slip in slips(loaded, partial=in_repo):
         warn(str(slip))
     for setting in idle_settings(loaded):
         click.echo(f"note: {printable(str(setting))}", err=True)

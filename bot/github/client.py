@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 from bot.github import wire
 from bot.github.actions import Actions
+from bot.github.checks import Checks
+from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import segment
@@ -22,6 +24,8 @@ class GitHub:
     def __init__(self, settings: Settings) -> None:
         self._api = Transport(settings)
         self.actions = Actions(self._api)
+        self.checks = Checks(self._api)
+        self.contents = Contents(self._api)
 
     def login(self, repo: str) -> str | None:
         """The author of what we write, or None if the token cannot tell."""

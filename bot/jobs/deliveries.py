@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.errors import UserError
-from bot.jobs import commands, label_cc, noticing, workflow_runs
+from bot.jobs import commands, label_cc, noticing, repo_rules, repo_rules_check, workflow_runs
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.deliveries import add_delivery, get_delivery, mark_handled
@@ -26,7 +26,11 @@ EVENTS: dict[str, list[Handling]] = {
         Handling(label_cc.wanted, label_cc.handle),
     ],
     "issue_comment": [Handling(commands.wanted, commands.handle)],
-    "pull_request": [Handling(label_cc.wanted, label_cc.handle)],
+    "pull_request": [
+        Handling(label_cc.wanted, label_cc.handle),
+        Handling(repo_rules_check.has_new_head, repo_rules_check.check_pull_request),
+    ],
+    "push": [Handling(repo_rules.is_default_branch_push, repo_rules.notice_push)],
     "workflow_run": [Handling(workflow_runs.wanted, workflow_runs.handle)],
 }
 

@@ -18,6 +18,7 @@ class Kind(StrEnum):
     SHARD_TIMEOUT = "shard_timeout"  # a run
     PROMOTE = "promote"  # none
     WATCH = "watch"  # none
+    RULES = "rules"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
     NOTE = "note"  # a note

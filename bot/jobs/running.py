@@ -11,6 +11,7 @@ from bot.jobs.deliveries import handle_delivery
 from bot.jobs.notes import post_note
 from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
+from bot.jobs.repo_rules import fetch_rules, queue_fetches
 from bot.jobs.services import Services
 from bot.jobs.triaging import promote_previews, triage_run
 from bot.jobs.watching import watch_nightlies
@@ -27,18 +28,21 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.PROMOTE: promote_previews,
     Kind.DELIVERY: handle_delivery,
     Kind.WATCH: watch_nightlies,
+    Kind.RULES: fetch_rules,
     Kind.SYNC: sync_issue,
     Kind.NOTE: post_note,
     Kind.COMMIT_LOG: complete_commit_log,
 }
 
-URGENT = (Kind.DELIVERY, Kind.NOTE)  # a person is waiting
+URGENT = (Kind.DELIVERY, Kind.NOTE, Kind.RULES)  # a person is waiting, or the other jobs depend on it
 LONGEST_PAUSE = 60
 TRIES_AFTER_A_BUG = 3
 
 
 def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = lambda: False) -> None:
     """The caller makes sure that nobody else is working on this repository."""
+    with services.engine.begin() as connection:
+        queue_fetches(services, connection, again=False)
     while not stopping():
         with services.engine.connect() as connection:
             job = next_job(connection, repo, services.now(), URGENT)
@@ -54,6 +58,7 @@ def queue_start_up_work(services: Services) -> None:
             services.queue.add(connection, job.repo, Kind(job.kind), job.subject)
         for repo in [] if services.settings.preview else repos_with_issues(connection, Destination.PREVIEW):
             services.queue.add(connection, repo, Kind.PROMOTE)
+        queue_fetches(services, connection, again=True)
 
 
 def _run(services: Services, job: Job) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import Engine
 
 from bot.github.client import GitHub
 from bot.jobs.queue import Queue
+from bot.jobs.repo_rules_cache import RepoRulesCache
 from bot.publish.views import Views
 from bot.rules.ruleset import Rules
 from bot.rules.watch import RulesWatcher
@@ -22,15 +23,15 @@ class Services:
     queue: Queue
     github: GitHub | None  # None in preview mode
     started_at: float
+    repo_rules: RepoRulesCache
 
     @classmethod
     def of(
         cls, settings: Settings, engine: Engine, queue: Queue, rules: Path | None, data: Path
     ) -> "Services":
         github = None if settings.preview else GitHub(settings)
-        return cls(
-            settings, engine, RulesWatcher(rules, data / "last-good-rules.json"), queue, github, queue.clock()
-        )
+        watcher = RulesWatcher(rules, data / "last-good-rules.json")
+        return cls(settings, engine, watcher, queue, github, queue.clock(), RepoRulesCache(engine))
 
     def now(self) -> float:
         return self.queue.clock()
@@ -40,7 +41,8 @@ class Services:
         return self.rules.current().repos()
 
     def rules_for(self, repo: str) -> Rules:
-        return self.rules.current()
+        """The server's rules and the repository's own. They must not be used on another repository."""
+        return self.repo_rules.rules_for(self.rules.current(), repo)
 
     def views(self) -> Views:
         return Views(self.engine, self.settings, self.rules_for)

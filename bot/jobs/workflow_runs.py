@@ -77,13 +77,15 @@ class _Event(Struct):
 
 
 def wanted(services: Services, payload: dict[str, Any]) -> bool:
-    return payload.get("action") == "completed" and bool(
-        _nightlies(services.rules.current(), _parse(payload))
-    )
+    if payload.get("action") != "completed":
+        return False
+    event = _parse(payload)
+    return bool(_nightlies(services.rules_for(event.repository.full_name), event))
 
 
 def handle(services: Services, payload: dict[str, Any]) -> None:
-    rules, event = services.rules.current(), _parse(payload)
+    event = _parse(payload)
+    rules = services.rules_for(event.repository.full_name)
     if not (nightlies := _nightlies(rules, event)):
         return
     if services.github is None:

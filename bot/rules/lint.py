@@ -17,14 +17,16 @@ _MISPLACED = ("cc", "labels", "reason", "issue")
 _Finding = tuple[Steps, str]
 
 
-def slips(rules: Rules) -> list[Problem]:
-    findings = list(_unowned(rules))
+def slips(rules: Rules, *, partial: bool = False) -> list[Problem]:
+    """`partial` rules are laid over others, so nothing follows from a nightly or an owner that they lack."""
+    whole = Rules() if partial else rules
+    findings = list(_unowned(whole))
     for index, owner in enumerate(rules.owners):
-        findings += _match_slips(rules, owner.match, ("owners", index, "match"))
+        findings += _match_slips(whole, owner.match, ("owners", index, "match"))
         if not owner.cc and not owner.labels:
             findings.append((("owners", index), "this rule has neither cc nor labels"))
     for index, known in enumerate(rules.known_failures):
-        findings += _match_slips(rules, known.match, ("known_failures", index, "match"))
+        findings += _match_slips(whole, known.match, ("known_failures", index, "match"))
         if all("*" in globs for globs in known.match.values()):
             findings.append((("known_failures", index), "this entry makes every failure a known one"))
     return _placed(rules, findings)

@@ -13,7 +13,7 @@ from bot.rules.tables import Tables
 from bot.rules.tree import Node, merge
 from bot.rules.validate import validate
 
-__all__ = ["Problem", "RulesError", "load_rules", "parse_rules"]
+__all__ = ["Problem", "RulesError", "load_rules", "merge_sources", "parse_rules"]
 
 
 def load_rules(folder: Path | None) -> Rules:
@@ -25,20 +25,7 @@ def parse_rules(
 ) -> Rules:
     """Merge texts, given by file name. Raises RulesError with every problem, those of `unread` files too."""
     problems = list(unread)
-    complete = not problems
-    root = Node({}, Place("", 0))
-    for file, text in sources.items():
-        try:
-            trees = parse(file, text, problems)
-        except RulesError as error:
-            problems += error.problems
-            complete = False
-            continue
-        for tree in trees:
-            if isinstance(tree.value, dict) or tree.null:
-                root = merge(root, tree, problems)
-            else:
-                problems.append(Problem(*tree.place, "expected keys such as `nightlies:` or `owners:`"))
+    root, complete = merge_sources(sources, problems)
     try:
         document = validate(root, complete=complete)
     except RulesError as error:
@@ -53,3 +40,22 @@ def parse_rules(
     if problems:
         raise RulesError(problems)
     return Rules(document, root, expected)
+
+
+def merge_sources(sources: Mapping[str, str], problems: list[Problem]) -> tuple[Node, bool]:
+    """One tree, and whether every file is in it. Adds to `problems`."""
+    complete = not problems
+    root = Node({}, Place("", 0))
+    for file, text in sources.items():
+        try:
+            trees = parse(file, text, problems)
+        except RulesError as error:
+            problems += error.problems
+            complete = False
+            continue
+        for tree in trees:
+            if isinstance(tree.value, dict) or tree.null:
+                root = merge(root, tree, problems)
+            else:
+                problems.append(Problem(*tree.place, "expected keys such as `nightlies:` or `owners:`"))
+    return root, complete

@@ -19,7 +19,8 @@ class Rules:
         tree: Node | None = None,
         expected: Sequence[tuple[KnownFailure, Place]] = (),
     ) -> None:
-        document = document or Document()
+        self.document = document = document or Document()
+        self.expected = expected
         self.nightlies: dict[str, Nightly] = document.nightlies
         self.owners = document.owners
         self.known_failures = [*document.known_failures, *(known for known, _ in expected)]

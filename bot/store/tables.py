@@ -172,3 +172,13 @@ notes = Table(
     UniqueConstraint("repo", "key", name="notes_identity"),
     Index("notes_of_issue", "repo", "number"),
 )
+
+repo_rules = Table(
+    "repo_rules",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("public", Text, nullable=False),
+    Column("error", Text, nullable=False),
+)

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, abort
 from flask.typing import ResponseReturnValue
 
 from bot.jobs.intake import progress_of
+from bot.jobs.repo_rules import rules_report
 from bot.jobs.services import Services
 from bot.store.jobs import JobState, count_jobs
 from bot.web.access import require_admin, require_uploader
@@ -16,14 +17,14 @@ def api(services: Services) -> Blueprint:
 
     def status() -> dict[str, int | str | None]:
         require_admin(services.settings)
-        services.rules.current()
+        report = rules_report(services)
         with services.engine.connect() as connection:
             jobs = count_jobs(connection)
         counts: dict[str, int | str | None] = {
             "pending": jobs[JobState.PENDING],
             "failed": jobs[JobState.FAILED],
         }
-        return counts | ({"rules_error": services.rules.error} if services.rules.error else {})
+        return counts | ({"rules_error": report} if report else {})
 
     routes.get("/api/status")(status)
 

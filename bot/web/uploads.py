@@ -63,7 +63,7 @@ def _read(services: Services, files: _Files, options: RunOptions, today: date) -
         sources += (
             sources_in(content, warnings.append) if is_archive(content) else [loose_source(name, content)]
         )
-    if nightly := services.rules.current().nightlies.get(options.nightly):
+    if nightly := services.rules_for(options.repo).nightlies.get(options.nightly):
         options = replace(options, config_for=nightly.config_for)
     run = read_sources(sources, "the upload", options, warnings.append)
     if missing := [field for field in ("repo", "nightly") if not getattr(run, field)]:

@@ -31,6 +31,11 @@ def _load(path):
     return _Description(json.loads(path.read_bytes()))
 
 
+def _path_pattern(template):
+    escaped = re.escape(template).replace(r"/contents/\{path\}", "/contents/.+")
+    return re.compile(re.sub(r"\\{.*?\\}", "[^/]+", escaped))
+
+
 class _Description:
     def __init__(self, document):
         self._document = document
@@ -38,7 +43,7 @@ class _Description:
         self._validators = {}
         # Fixed words beat parameters: /issues/comments is not /issues/{issue_number}.
         templates = sorted(document["paths"], key=lambda template: template.count("{"))
-        self._paths = [(re.compile(re.sub(r"\\{.*?\\}", "[^/]+", re.escape(t))), t) for t in templates]
+        self._paths = [(_path_pattern(template), template) for template in templates]
 
     def check(self, request):
         operation = self._operation(request.method.lower(), request.path)

@@ -1,6 +1,6 @@
 """What people do on the site, behind the bot's back. None of it shows in the request log."""
 
-from tests.fake_github import comments, issues
+from tests.fake_github import comments, contents, issues
 from tests.fake_github.state import PERSON
 
 
@@ -39,6 +39,30 @@ class People:
     def person_removes_label(self, repo, number, label):
         with self.state.lock:
             self._edit(repo, number, PERSON).labels.remove(label)
+
+    def person_pushes(self, repo, files):
+        """Change files on the default branch; None removes one. Returns the payload of the `push` event."""
+        with self.state.lock:
+            home = self.state.repo(repo)
+            home.head = contents.commit(home, home.head, files)
+            repository = {"full_name": home.name, "default_branch": "main"}
+            return {"ref": "refs/heads/main", "after": home.head, "repository": repository}
+
+    def person_proposes(self, repo, files, number=None, fork=None):
+        """Open a pull request, or push to one. Returns the payload of the `pull_request` event."""
+        with self.state.lock:
+            home = self.state.repo(repo)
+            action = "synchronize" if number else "opened"
+            number = number or self.person_opens(repo, "A change", pull_request=True).number
+            base, before = home.pulls.get(number, (home.head, home.head))
+            home.pulls[number] = base, contents.commit(home, before, files)
+            head = {"sha": home.pulls[number][1], "repo": {"full_name": fork or home.name}}
+            return {
+                "action": action,
+                "number": number,
+                "pull_request": {"number": number, "head": head},
+                "repository": {"full_name": home.name, "default_branch": "main"},
+            }
 
     def lock(self, repo, number, locked=True):
         with self.state.lock:

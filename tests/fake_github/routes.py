@@ -3,10 +3,20 @@
 import re
 from urllib.parse import unquote
 
-from tests.fake_github import actions, auth, collaborators, comments, commits, graphql, issues
+from tests.fake_github import (
+    actions,
+    auth,
+    checks,
+    collaborators,
+    comments,
+    commits,
+    contents,
+    graphql,
+    issues,
+)
 from tests.fake_github.messages import Refusal
 
-_PARTS = {"repo": "[^/]+/[^/]+", "number": r"\d+"}
+_PARTS = {"repo": "[^/]+/[^/]+", "number": r"\d+", "path": ".+"}
 
 
 def _pattern(template):
@@ -24,6 +34,8 @@ _ROUTES = [
         actions.ROUTES,
         collaborators.ROUTES,
         graphql.ROUTES,
+        contents.ROUTES,
+        checks.ROUTES,
     )
     for method, template, handler in routes
 ]

@@ -69,6 +69,11 @@ class Repo:
     commits: list = field(default_factory=list)
     workflow_runs: dict = field(default_factory=dict)
     roles: dict = field(default_factory=lambda: {PERSON: ("write", None)})  # login -> role, its base
+    trees: dict = field(default_factory=dict)  # SHA -> path -> bytes
+    head: str = ""  # of the default branch, among the trees
+    pulls: dict = field(default_factory=dict)  # number -> base and head SHA
+    check_runs: list = field(default_factory=list)
+    statuses: list = field(default_factory=list)
     last_number: int = 0
 
     def add(self, issue):

@@ -1,0 +1,101 @@
+"""Keep up with each repository's own rules file. One job a repository does so, and never ends."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection
+
+from bot.github.client import GitHub
+from bot.github.errors import Refused, Unavailable
+from bot.jobs.queue import Kind
+from bot.jobs.repo_rules_reading import read_text, vet_components
+from bot.jobs.services import Services
+from bot.rules.problems import RulesError
+from bot.rules.repo_file import PATH, parse_repo_file
+from bot.store.jobs import Job, JobState, find_jobs, update_job
+from bot.store.repo_rules import StoredRules, get_rules, rules_errors, save_rules
+
+logger = logging.getLogger(__name__)
+
+FETCH_EVERY = 3600  # for a push that was missed
+FETCH_AFTER_FAULT = 300
+TRIES_AFTER_A_PUSH = 3
+
+
+def queue_fetches(services: Services, connection: Connection, *, again: bool) -> None:
+    """For repositories that are newly listed, or `again` for all. Nobody waits for these."""
+    if services.github is None:
+        return
+    queued = set() if again else {job.repo for job in find_jobs(connection, kind=Kind.RULES)}
+    for repo in sorted(set(services.repos()) - queued):
+        services.queue.schedule(connection, repo, Kind.RULES, 0, 0)
+
+
+def is_default_branch_push(services: Services, payload: dict[str, Any]) -> bool:
+    """Whatever files it lists: a forced push names none of those that it takes back."""
+    return payload.get("ref") == f"refs/heads/{payload['repository'].get('default_branch')}"
+
+
+def notice_push(services: Services, payload: dict[str, Any]) -> None:
+    with services.engine.begin() as connection:
+        services.queue.add(connection, payload["repository"]["full_name"].lower(), Kind.RULES)
+
+
+def fetch_rules(services: Services, job: Job) -> None:
+    if services.github is None or job.repo not in services.repos():
+        return
+    pause = FETCH_EVERY
+    try:
+        _refresh(services, services.github, job.repo)
+    except Unavailable as error:
+        if job.state == JobState.PENDING and job.attempts + 1 < TRIES_AFTER_A_PUSH:
+            raise
+        pause = FETCH_AFTER_FAULT
+        logger.warning("%s: %s will be read again in %d s: %s", job.repo, PATH, pause, error)
+    with services.engine.begin() as connection:
+        due_at = services.now() + pause
+        update_job(connection, job, state=JobState.SCHEDULED, due_at=due_at, attempts=0, error="")
+
+
+def rules_report(services: Services) -> str:
+    """What is wrong with the server's rules and with each listed repository's; empty if nothing is."""
+    with services.engine.connect() as connection:
+        errors = rules_errors(connection)
+    listed = [f"{repo}: {line}" for repo in services.repos() for line in errors.get(repo, "").splitlines()]
+    return "\n".join(filter(None, [services.rules.error, *listed]))
+
+
+def _refresh(services: Services, github: GitHub, repo: str) -> None:
+    with services.engine.connect() as connection:
+        old = get_rules(connection, repo)
+    new = _latest(github, repo, old)
+    with suppress(RulesError):  # the last good text of another version, which the cache passes over
+        public, problems = vet_components(github, services.rules.current(), parse_repo_file(new.text, repo))
+        new = replace(new, public=public, error=new.error or str(RulesError(problems)))
+    if new == old:
+        return
+    with services.engine.begin() as connection:
+        save_rules(connection, repo, new)
+    if new.text != old.text:
+        logger.info("%s: %s the rules of %s", repo, "loaded" if new.text else "dropped", PATH)
+    if new.error:
+        logger.error("%s: its rules have problems; the last good ones are in force.\n%s", repo, new.error)
+
+
+def _latest(github: GitHub, repo: str, old: StoredRules) -> StoredRules:
+    """From the head of the default branch and not a push's commit, since pushes are told in any order."""
+    try:
+        text = read_text(github, repo)
+        if text is None and old.text:
+            github.contents.is_private(repo)  # lost access is a 404 too, and no reason to drop the rules
+        parse_repo_file(text or "", repo)
+    except RulesError as error:
+        return StoredRules(old.text, error=str(error))
+    except Refused as error:
+        if old.text:
+            return StoredRules(old.text, error=f"{PATH}: can no longer be read: {error}")
+        logger.info("%s: no rules are read from the repository: %s", repo, error)
+        return StoredRules()
+    return StoredRules(text or "")

@@ -1,0 +1,85 @@
+"""Check the rules file of a pull request that changes it. Nothing of it is stored or takes effect."""
+
+import logging
+import re
+from typing import Any
+
+import msgspec
+
+from bot.errors import UserError
+from bot.github.checks import Annotation, Check
+from bot.github.client import GitHub
+from bot.github.errors import Refused, Unavailable
+from bot.jobs.repo_rules_reading import read_text, vet_components
+from bot.jobs.services import Services
+from bot.render.escape import block
+from bot.rules.lint import slips
+from bot.rules.problems import Problem, RulesError
+from bot.rules.repo_file import PATH, parse_repo_file
+from bot.rules.ruleset import Rules
+
+logger = logging.getLogger(__name__)
+
+NAME = "nightlybot / rules"
+
+
+class _Head(msgspec.Struct):
+    sha: str
+
+
+class _PullRequest(msgspec.Struct):
+    number: int
+    head: _Head
+
+
+def has_new_head(services: Services, payload: dict[str, Any]) -> bool:
+    return payload.get("action") in ("opened", "reopened", "synchronize") and bool(_pull_request(payload))
+
+
+def check_pull_request(services: Services, payload: dict[str, Any]) -> None:
+    if (github := services.github) is None:
+        raise Unavailable("the pull request is on GitHub, and the bot now has no credentials")
+    repo, pull = payload["repository"]["full_name"], _pull_request(payload)
+    try:
+        change = github.contents.change_to(repo, pull.number, PATH)
+        if change and (check := _check(github, services.rules.current(), repo, pull.head.sha, change)):
+            github.checks.report_once(repo, pull.head.sha, check)
+    except Refused as error:
+        # Rules in the repository are optional, and so are the permissions for this.
+        logger.warning("%s#%d gets no check of %s: %s", repo, pull.number, PATH, error)
+
+
+def _pull_request(payload: dict[str, Any]) -> _PullRequest:
+    try:
+        pull = msgspec.convert(payload.get("pull_request"), _PullRequest)
+    except msgspec.ValidationError as error:
+        raise UserError(f"payload: pull_request: {error}") from None
+    if not re.fullmatch(r"[0-9a-f]{40,64}", pull.head.sha):
+        raise UserError("payload: pull_request.head.sha: is not a commit")
+    return pull
+
+
+def _check(github: GitHub, server: Rules, repo: str, sha: str, change: str) -> Check | None:
+    try:
+        # A fork's commits can be read in the repository that they are proposed to.
+        if (text := read_text(github, repo, sha)) is None:
+            gone = Check(NAME, True, "The rules file is removed", "Only the server's rules will apply.")
+            return gone if change == "removed" else None  # else a later head brought the file
+        file = parse_repo_file(text, repo)
+    except RulesError as error:
+        return _verdict(error.problems, [])
+    _, errors = vet_components(github, server, file)
+    return _verdict(errors, slips(Rules(file.document, file.tree), partial=True))
+
+
+def _verdict(errors: list[Problem], warnings: list[Problem]) -> Check:
+    annotations = [
+        Annotation(PATH, max(problem.line, 1), level, problem.cause)
+        for level, problems in (("failure", errors), ("warning", warnings))
+        for problem in problems
+    ]
+    if not errors:
+        return Check(NAME, True, "The rules are valid", "They take effect once merged.", annotations)
+    title = f"{len(errors)} error{'s' if len(errors) > 1 else ''} in {PATH}"
+    summary = block(str(RulesError(errors)), max_lines=60, max_chars=20_000)
+    return Check(NAME, False, title, summary, annotations)
