@@ -18,8 +18,10 @@ class Kind(StrEnum):
     SHARD_TIMEOUT = "shard_timeout"  # a run
     PROMOTE = "promote"  # none
     WATCH = "watch"  # none
+    RULES = "rules"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
+    NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
 
 
