@@ -23,7 +23,7 @@ def replay(
 
     Each path is one night, or a .jsonl file with one run a line.
     """
-    from bot.cli.replay_report import json_line, named, show_event
+    from bot.cli.replay_report import json_line, named, show_event, show_note
     from bot.render.context import Context
     from bot.results.reading import read_nights
     from bot.rules.load import load_rules
@@ -33,7 +33,9 @@ def replay(
     options = with_rules(options, rules)
     context = Context(rules)
     quiet = True
-    for issue, event in Replay(rules).play(named(run, rules) for run in read_nights(paths, options, warn)):
+    for issue, event in Replay(rules, show_note).play(
+        named(run, rules) for run in read_nights(paths, options, warn)
+    ):
         quiet = False
         if as_json:
             click.echo(json_line(context, issue, event))

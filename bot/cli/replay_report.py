@@ -1,9 +1,12 @@
 """What `replay` prints."""
 
+from datetime import date
+
 import click
 from msgspec import json
 from msgspec.structs import replace
 
+from bot.cli.run_options import printable
 from bot.cli.terminal import show_markdown
 from bot.errors import UserError
 from bot.render.body import issue_body
@@ -13,7 +16,7 @@ from bot.render.title import issue_title
 from bot.render.words import count
 from bot.results.model import Run
 from bot.rules.ruleset import Rules
-from bot.triage.issue import Event, Issue
+from bot.triage.issue import Event, Issue, Note
 
 _COLOURS = {"open": "red", "reopen": "red", "update": "yellow", "close": "green"}
 
@@ -31,6 +34,7 @@ def named(run: Run, rules: Rules) -> Run:
 def json_line(context: Context, issue: Issue, event: Event) -> bytes:
     failing = [
         {"suite": row.key.suite, "name": row.key.name, "config": dict(row.key.config), "since": row.since}
+        | ({"metric": row.slowdown.measure.name} if row.slowdown else {})
         for row in issue.unrecovered
     ]
     return json.encode(
@@ -59,3 +63,7 @@ def show_event(context: Context, issue: Issue, event: Event, full: bool) -> None
         show_markdown(f"\n{issue_body(context, issue)}\n")
     elif full and event.needs_comment:
         show_markdown(f"\n{event_comment(context, event)}\n")
+
+
+def show_note(night: date, note: Note) -> None:
+    click.echo(f"{night}  note    {printable(str(note))}", err=True)

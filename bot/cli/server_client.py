@@ -30,6 +30,7 @@ class RunState(msgspec.Struct):
     state: str
     error: str | None = None
     issues: list[IssueChange] = []
+    notes: list[str] = []
 
 
 class _Accepted(msgspec.Struct):

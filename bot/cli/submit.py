@@ -99,6 +99,8 @@ def _report(run_id: str, state: "RunState", timeout: float) -> None:
         number = "" if issue.number is None else f"#{issue.number}"
         words = (_DONE.get(issue.action, issue.action), number, issue.title, issue.url)
         click.echo(printable(" ".join(filter(None, words))))
+    for note in state.notes:
+        click.echo(printable(f"Note: {note}"))
     if state.state == "pending":
         raise UserError(f"run {run_id} is stored, but still pending after {timeout:g} s; the server goes on")
     if state.state != "done":

@@ -37,11 +37,13 @@ def amend(
 
     `act` may return cases to look at anew. `record` writes in the same transaction as the change.
     """
-    history = StoredHistory(services.engine, stream, services.rules_for(stream.repo).verdict).history
+    stored = StoredHistory(services.engine, stream, services.rules_for(stream.repo).verdict)
+    history = stored.history
     issues = services.views().issues(stream.repo)
     board = make_board(services, history, issues, history.newest_run())
     decisions = triage(board, also=act(board) or ())
     with services.engine.begin() as connection:
+        stored.save(connection)
         record(connection)
         keep_decisions(services, connection, issues, decisions)
 

@@ -9,7 +9,7 @@ from bot.results.errors import InvalidRun
 from bot.results.model import Run
 from bot.store.jobs import JobState, find_jobs
 from bot.store.publications import find_events
-from bot.store.runs import Upload, add_run, find_run
+from bot.store.runs import Upload, add_run, find_run, notes_of
 from bot.triage.night import Stream
 
 
@@ -32,6 +32,7 @@ class Progress:
     error: str | None
     waiting_for_shards: bool
     issues: list[Change]
+    notes: list[str]
 
 
 def accept_run(services: Services, run: Run) -> tuple[int, bool]:
@@ -58,6 +59,7 @@ def progress_of(services: Services, run_id: int) -> Progress | None:
         jobs = find_jobs(connection, repo=repo, kind=Kind.TRIAGE, subject=run_id)
         run = find_run(connection, run_id) or run
         events = find_events(connection, run_id=run_id)
+        notes = list(map(str, notes_of(connection, run_id)))
         unpublished = {row.event.issue for row in events if not row.published}
         jobs += [
             job for job in find_jobs(connection, repo=repo, kind=Kind.SYNC) if job.subject in unpublished
@@ -70,4 +72,4 @@ def progress_of(services: Services, run_id: int) -> Progress | None:
             heading = views.heading(issue)
             changes.append(Change(heading.number, row.event.action, heading.title, heading.url))
     error = next((job.error for job in jobs if job.error), None)
-    return Progress(run_id, state, error, not run.triaged and not jobs, changes)
+    return Progress(run_id, state, error, not run.triaged and not jobs, changes, notes)

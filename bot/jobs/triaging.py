@@ -2,6 +2,9 @@
 
 import logging
 from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
 
 from bot.github.errors import GitHubError
 from bot.jobs.deciding import amend, keep_decisions, make_board
@@ -11,8 +14,11 @@ from bot.jobs.services import Services
 from bot.store.issues import Destination, StoredIssues
 from bot.store.jobs import Job
 from bot.store.runs import RunRow, StoredHistory, find_run, mark_triaged, untriaged_of_night
+from bot.triage.board import Board
 from bot.triage.decide import triage
+from bot.triage.issue import Member
 from bot.triage.night import RunInfo
+from bot.triage.performance.placement import place_slowdowns
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +55,7 @@ def _triage(services: Services, job: Job, row: RunRow, trusting: bool) -> bool:
     with services.engine.begin() as connection:
         stored.save(connection)
         keep_decisions(services, connection, issues, decisions)
-        mark_triaged(connection, numbers)
+        mark_triaged(connection, numbers, decisions.notes)
     logger.info(
         "run %s triaged: %s %s, %d issues changed",
         row.id,
@@ -75,6 +81,15 @@ def promote_previews(services: Services, job: Job) -> None:
     still_open = previews.open_issues()
     members = [member for issue in still_open for member in issue.unrecovered]
     for stream in dict.fromkeys(member.stream for member in members):
-        amend(services, stream, lambda board: [row.position for row in members if row.stream == board.stream])
+        amend(services, stream, partial(_refile, members))
     with services.engine.begin() as connection:
         previews.supersede(connection, [issue.id for issue in still_open])
+
+
+def _refile(members: list[Member], board: Board) -> list[int]:
+    rows, homes = [row for row in members if row.stream == board.stream], board.homes()
+    # An old step would not be found again, so its row is carried over.
+    place_slowdowns(
+        board, [replace(row, moved_from=None) for row in rows if row.slowdown and row.case not in homes], []
+    )
+    return [row.position for row in rows]

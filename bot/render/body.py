@@ -8,6 +8,7 @@ from bot.render import escape
 from bot.render.cases import case_table, shared_line
 from bot.render.context import Context
 from bot.render.fitting import BODY_LIMIT, fill, fit
+from bot.render.slowdowns import caveats
 from bot.render.suspects import suspects
 from bot.render.versions import components, environment, run_commit, sw_info
 from bot.render.words import count, listed, mentions, night_link, nightly_name
@@ -35,12 +36,13 @@ def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
     evidence, lead = issue.evidence, leading_member(issue)
     nightly = context.nightly(issue.stream)
     states = Counter(member.state for member in issue.members)
+    words = _TALLY | ({State.FAILING: "worse than before"} if issue.kind == "performance" else {})
     has_one_cause = issue.basis not in (Basis.INVENTORY, Basis.UMBRELLA) or len(issue.members) == 1
     parts = components(context, issue.stream, evidence.bad, evidence.good) if evidence else []
     values = {
         "issue": issue,
         "summary": _summary(context, issue),
-        "tally": ", ".join(f"{states[state]:,} {word}" for state, word in _TALLY.items() if states[state]),
+        "tally": ", ".join(f"{states[state]:,} {word}" for state, word in words.items() if states[state]),
         "follows": listed([context.reference(earlier) for earlier in issue.follows]),
         "came_from": listed([context.reference(old) for old in _origins(issue)]),
         "shared": shared_line(issue.members),
@@ -116,7 +118,8 @@ def _summary(context: Context, issue: Issue) -> str:
         return f"{what} began to fail this way in {where} on **{bad}**, after failing with another error."
     before = f"the last good night was {good}" if good else "there is no earlier pass on record"
     first = " (the first of them)" if len({member.since for member in members}) > 1 else ""
-    text = f"{what} began to fail in {where} on **{bad}**{first}; {before}."
+    verb = "got worse" if issue.kind == "performance" else "began to fail"
+    text = f"{what} {verb} in {where} on **{bad}**{first}; {before}.{caveats(issue)}"
     if issue.basis is Basis.UMBRELLA:
         text += " That is too many for separate issues, so owners are named without being notified."
     if issue.basis is Basis.INFRA:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.render.context import Context
 from bot.render.escape import cell, code, plain
+from bot.render.slowdowns import slowdown_columns
 from bot.render.words import count, table
 from bot.results.model import CaseKey
 from bot.triage.family import family
@@ -48,11 +49,13 @@ def shared_line(members: Sequence[Member]) -> str:
 def state_text(context: Context, member: Member) -> str:
     match member.state:
         case State.FAILING:
-            return "❌ still failing"
+            return "❌ still worse" if member.slowdown else "❌ still failing"
         case State.PASSING:
             return f"🟡 passed {member.passes} of {member.needed} nights"
         case State.SKIPPED:
             return f"⏭️ not run: skipped since {member.state_since}"
+        case State.NOT_RUN if member.slowdown:
+            return f"⏸️ no comparable value since {member.state_since}"
         case State.NOT_RUN:
             return f"⏸️ not run since {member.state_since}"
         case State.RETIRED:
@@ -78,6 +81,9 @@ def case_list(members: Sequence[Member], most: int, extra: dict[str, Callable[[M
 
 def failure_columns(members: Sequence[Member]) -> dict[str, Callable[[Member], str]]:
     columns: dict[str, Callable[[Member], str]] = {"status": lambda member: plain(member.failure.status, 60)}
+    if all(member.slowdown for member in members):
+        columns = {}
+    columns |= slowdown_columns(members)
     if any(member.failure.headline for member in members):
         columns["reason"] = lambda member: cell(member.failure.headline, 160)
     if any(member.flaky for member in members):
@@ -141,7 +147,7 @@ def _matrix_column(members: list[Member], varying: list[str]) -> str | None:
     if (
         len({member.key.name for member in members}) < 3
         or len(reasons) > 1
-        or any(row.flaky for row in members)
+        or any(row.flaky or row.slowdown for row in members)
     ):
         return None
     configs = [dict(config) for config in {member.key.config for member in members}]

@@ -33,6 +33,8 @@ def event_comment(context: Context, event: Event) -> str:
             count=count,
             night=night + (f", at {commit}" if commit else ""),
             joined=failures(event.joined),
+            worsened=failures(event.worsened),
+            improved=failures(event.improved),
             relapsed=failures(event.relapsed),
             changed=failures(event.changed, was=lambda member: escape.cell(member.note, 120)),
             moved=case_list(event.moved, most, moved_columns) if event.moved else "",

@@ -52,6 +52,9 @@ def _subject(issue: Issue, members: list[Member], prefix: str) -> str:
         return "Many cases failed at once" + (f": {headline}" if error and size >= 0.8 * len(members) else "")
     shared = split_dimensions(members)[0]
     config = _configuration(shared, prefix.lower())
+    if issue.kind == "performance":
+        what = "Most cases" if issue.moved_together else _models(members)
+        return " ".join(filter(None, [what, config, "performance regression"]))
     if error and (issue.basis is Basis.ERROR or (issue.basis is Basis.CHOSEN and len(errors) == 1)):
         cause = f"{_models(members)}: {headline}" if issue.basis is Basis.CHOSEN else headline
         return f"{cause} ({config})" if config else cause

@@ -72,6 +72,18 @@ def _pattern(text: str) -> str:
     return text
 
 
+def _share(value: object) -> float:
+    """A bare 5 could mean 5% or five times, so only a fraction below 1 may go without its sign."""
+    text = str(value).strip()
+    if re.fullmatch(r"\d{1,6}([.,]\d+)? ?%", text):
+        share = float(text[:-1].replace(",", ".")) / 100
+    else:
+        share = float(text) if re.fullmatch(r"0?\.\d+", text) else 0
+    if share <= 0:
+        raise ValueError(f"{text!r} is not a share above zero; write it as 5% or 0.05")
+    return share
+
+
 def _relative(glob: str) -> str:
     return re.sub(r"^(\./)+", "", glob)
 
@@ -120,6 +132,10 @@ Labels = Annotated[
     _one_or_many(_SCALAR | {"maxLength": MAX_LABEL}),
 ]
 Dimension = Annotated[Word, AfterValidator(lambda text: _line(text, MAX_WORD)), WithJsonSchema(_SCALAR)]
+Share = Annotated[float, BeforeValidator(_share), WithJsonSchema({"type": ["string", "number"]})]
+Globs = Annotated[
+    list[Annotated[Word, AfterValidator(_glob)]], BeforeValidator(_listed), _one_or_many(_SCALAR)
+]
 PathGlob = Annotated[Word, AfterValidator(_glob), AfterValidator(_relative)]
 PathGlobs = Annotated[list[PathGlob], BeforeValidator(_listed), _one_or_many({"type": "string"})]
 Patterns = Annotated[

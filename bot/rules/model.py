@@ -9,6 +9,7 @@ from bot.results.status import Verdict
 from bot.rules.fields import (
     Dimension,
     Duration,
+    Globs,
     Handles,
     Label,
     Labels,
@@ -19,6 +20,7 @@ from bot.rules.fields import (
     Prefix,
     Repo,
     Repos,
+    Share,
     Url,
     Word,
     Words,
@@ -55,6 +57,27 @@ class Files(Section):
     config: dict[Dimension, Dimension]
 
 
+class Performance(Section):
+    """How a nightly's metrics are judged."""
+
+    metrics: Globs | None = Field(
+        default=None, description="Those to judge. Default: all, but of the harness's only latency."
+    )
+    min_effect: Share | None = Field(
+        default=None, description="Smaller changes are never reported, as in 5%."
+    )
+    threshold: Share | None = Field(
+        default=None, description="Report any change this large, whatever the noise."
+    )
+    reference: Word | None = Field(
+        default=None, description="Date, run id or commit of a night to compare with."
+    )
+    same: Words = Field(
+        default=["machine", "host", "hostname", "runner", "cpu", "batch_size"],
+        description="Context keys whose change starts a new baseline.",
+    )
+
+
 class Nightly(Section):
     """One recurring run, and how its issues look."""
 
@@ -80,6 +103,7 @@ class Nightly(Section):
         default=14, ge=1, le=365, description="Reported nights without a verdict before a case is retired."
     )
     expect_every: Duration | None = Field(default=None, description="A longer silence gets an issue.")
+    performance: Performance = Field(default_factory=Performance)
     files: list[Files] = Field(default=[], description="Config by the path of a result file.")
     expected: PathGlobs = Field(default=[], description="Expected-accuracy tables, from the rules folder.")
     workflow: Word | None = Field(

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Collection, Iterable
+from datetime import date
 from enum import StrEnum
 from functools import cache, partial
 
@@ -49,6 +50,9 @@ class StoredIssues:
         found = self._load(issues.c.id.in_(ids.limit(most).correlate(None)))
         return sorted(found, key=lambda issue: (not issue.is_open, -issue.id))
 
+    def closed_since(self, day: date) -> list[Issue]:
+        return self._load(issues.c.slowdown_closed >= day)
+
     def next_id(self) -> int:
         with self._engine.connect() as connection:
             return 1 + (connection.scalar(select(func.max(issues.c.id)).filter_by(repo=self._repo)) or 0)
@@ -79,6 +83,7 @@ class StoredIssues:
                     "destination": self._destination,
                     "is_open": issue.is_open,
                     "signature": issue.signature,
+                    "slowdown_closed": issue.slowdown_closed,
                     "record": text(replace(issue, members=[])),
                     "publication": text(self._first_publication(issue)),
                     "number": issue.adopted,
@@ -88,7 +93,7 @@ class StoredIssues:
                 if (record := text(member)) != self._as_read.get((issue.id, *member.case)):
                     place = {"stream_id": id_of(member.stream), "position": member.position}
                     rows.append({"repo": self._repo, "issue_id": issue.id, "record": record, **place})
-        upsert(connection, issues, heads, "is_open", "signature", "record")
+        upsert(connection, issues, heads, "is_open", "signature", "slowdown_closed", "record")
         upsert(connection, issue_cases, rows, "record")
 
     def supersede(self, connection: Connection, ids: Iterable[int]) -> None:

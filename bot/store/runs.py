@@ -1,6 +1,6 @@
 """Uploads, and the history that is built from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,6 +13,7 @@ from bot.store import packing
 from bot.store.database import insert_if_new, upsert
 from bot.store.tables import cases, nights, payloads, runs, streams
 from bot.triage.history import History
+from bot.triage.issue import Note
 from bot.triage.night import Judge, Metrics, Night, Stream
 
 
@@ -100,8 +101,14 @@ def untriaged_of_night(connection: Connection, run: RunRow) -> list[int]:
     return list(connection.scalars(select(runs.c.id).filter_by(**night).order_by(runs.c.id)))
 
 
-def mark_triaged(connection: Connection, run_ids: Iterable[int]) -> None:
-    connection.execute(update(runs).where(runs.c.id.in_(list(run_ids))).values(triaged=True))
+def notes_of(connection: Connection, run_id: int) -> list[Note]:
+    return json.decode(connection.scalar(select(runs.c.notes).filter_by(id=run_id)) or "[]", type=list[Note])
+
+
+def mark_triaged(connection: Connection, run_ids: Iterable[int], notes: Sequence[Note]) -> None:
+    connection.execute(
+        update(runs).where(runs.c.id.in_(list(run_ids))).values(triaged=True, notes=packing.text(notes))
+    )
 
 
 class StoredHistory:

@@ -38,6 +38,7 @@ runs = Table(
     Column("fingerprint", Text, nullable=False),
     Column("received_at", Double, nullable=False),
     Column("triaged", Boolean, nullable=False),
+    Column("notes", Text),
     UniqueConstraint("fingerprint", name="runs_content"),
     Index("runs_of_night", "stream_id", "night"),
 )
@@ -80,6 +81,7 @@ issues = Table(
     # Copied out of `publication`, to be searched.
     Column("number", Integer),
     Column("culprit", Text),
+    Column("slowdown_closed", Date),
     Index("issues_by_number", "repo", "number"),
     Index("issues_by_state", "repo", "is_open"),
 )

@@ -1,6 +1,6 @@
 """The issues that one triage works on, and the record of what it did to them."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.rules.ruleset import Rules
 from bot.triage.history import History
-from bot.triage.issue import Basis, Event, Issue, Member, State
+from bot.triage.issue import Basis, Event, Issue, Member, Note, State
 from bot.triage.night import RunInfo, Stream
 
 
@@ -19,6 +19,7 @@ class Archive(Protocol):
     def get(self, issue_id: int) -> Issue | None: ...
     def open_issues(self) -> list[Issue]: ...
     def next_id(self) -> int: ...
+    def closed_since(self, day: date) -> list[Issue]: ...
 
     def closed_issues(
         self, signatures: Collection[str], stream: Stream, positions: Collection[int]
@@ -39,6 +40,7 @@ class Surroundings:
 class Decisions:
     issues: list[Issue]  # every issue that may now read differently
     events: list[Event]
+    notes: Sequence[Note] = ()
 
 
 class Board:
@@ -58,6 +60,7 @@ class Board:
         self.events: dict[int, Event] = {}
         self.fetched: list[int] = []  # asked for by id, in order to be changed
         self.recalled: list[int] = []  # closed, and consulted about a failure
+        self.notes: list[Note] = []
         self.revived: list[Issue] = []
         self._archive = archive
         self._next_id = archive.next_id()
@@ -96,6 +99,15 @@ class Board:
         for issue in self._archive.closed_issues(signatures, self.stream, positions):
             self.issues.setdefault(issue.id, issue)
             self.recalled.append(issue.id)
+
+    def closed_since(self, day: date) -> list[Issue]:
+        """Performance issues that closed on that night or later."""
+        for issue in self._archive.closed_since(day):
+            self.issues.setdefault(issue.id, issue)
+        return [issue for issue in self.issues.values() if issue.closed and issue.closed >= day]
+
+    def note(self, kind: str, text: str, position: int | None = None) -> None:
+        self.notes.append(Note(kind, text, None if position is None else self.history.cases[position]))
 
     def event(self, issue: Issue, reason: str = "") -> Event:
         if issue.id not in self.events:

@@ -43,6 +43,8 @@ def _passed_tonight(board: Board, issue: Issue) -> bool:
     """Whether this night holds the newest result of some fixed case, and that is a pass."""
     history = board.history
     for member in board.own_members(issue):
+        if member.state is State.FIXED and member.slowdown:
+            return True
         if member.state is State.FIXED:
             newest = next((night for night in history.newest_first() if night.outcome(member.position)), None)
             outcome = newest.outcome(member.position) if newest and newest.day == board.run.night else None

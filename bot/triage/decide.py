@@ -30,12 +30,18 @@ def triage(board: Board, also: Iterable[int] = ()) -> Decisions:
         place(board, update_rows(board, revived))
     for umbrella in board.own_open(Basis.UMBRELLA):
         break_up(board, umbrella)
+    if board.history.metrics(board.run.night) or any(
+        row.slowdown for issue in watched for row in issue.members
+    ):
+        from bot.triage.performance.decide import triage_metrics  # NumPy is slow to import
+
+        triage_metrics(board)
     ids = dict.fromkeys([*(issue.id for issue in watched), *board.events, *board.fetched])
     touched = [board.issues[issue_id] for issue_id in ids]
     for issue in touched:
         _conclude(board, issue)
     refresh_siblings(board, touched)
-    return Decisions(touched, sorted(board.events.values(), key=lambda event: event.issue))
+    return Decisions(touched, sorted(board.events.values(), key=lambda event: event.issue), board.notes)
 
 
 def _is_watched(board: Board, issue: Issue) -> bool:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from bot.triage.family import family
 from bot.triage.issue import Basis, Member
 
+Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 Footprint = frozenset[tuple[tuple[tuple[str, str], ...], str]]
 
@@ -20,7 +21,7 @@ class Group:
     signature: str = ""
 
 
-def grouped(members: Iterable[Member], key: Callable[[Member], Key]) -> dict[Key, list[Member]]:
+def grouped(members: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups = defaultdict(list)
     for member in members:
         groups[key(member)].append(member)

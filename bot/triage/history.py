@@ -33,6 +33,8 @@ class History:
         self.days = days  # ascending
         self.changed_nights: dict[date, tuple[Night, Metrics]] = {}
         self.withdrawn: set[int] = set()  # cases whose pass was in a run that a retry replaced
+        self.new_runs: set[int] = set()
+        self._metrics: dict[date, Metrics] = {}
         self._records = records
         self._judge = judge
         self._positions = {key: position for position, key in enumerate(cases)}
@@ -51,6 +53,16 @@ class History:
         if day not in self._nights:
             self._nights[day] = self._records.night(day)
         return self._nights[day]
+
+    def metrics(self, day: date) -> Metrics:
+        if day not in self._metrics:
+            self._metrics[day] = self._records.metrics(day)
+        return self._metrics[day]
+
+    def series_position(self, position: int, metric: str) -> int:
+        """A case can be in one issue for failing and in another for each metric, so each has a position."""
+        key = self.cases[position]
+        return self._intern(key._replace(config=(("", metric), *key.config)))  # no real key is empty
 
     def newest_first(self) -> Iterator[Night]:
         return map(self.night, reversed(self.days))
@@ -101,6 +113,7 @@ class History:
         """Returns the run that stands for this job: this one, unless a later attempt came first."""
         info = RunInfo.of(number, run)
         self._runs[number] = run
+        self.new_runs.add(number)
         if replaced := self._retried_by(info):
             if replaced.night > info.night:
                 return replaced
@@ -118,6 +131,7 @@ class History:
         """Let go of decoded runs, once what changed has been kept."""
         self.changed_nights = {}
         self.withdrawn = set()
+        self.new_runs = set()
         self._runs.clear()
         self._by_name.clear()
         self._by_key.clear()
@@ -135,8 +149,7 @@ class History:
             self._add(info)
 
     def _start(self, day: date) -> None:
-        self._nights[day] = Night(day)
-        self.changed_nights[day] = (self._nights[day], {})
+        self._nights[day], self._metrics[day] = self.changed_nights[day] = Night(day), {}
 
     def _add(self, info: RunInfo) -> None:
         day = info.night
@@ -144,7 +157,7 @@ class History:
             insort(self.days, day)
             self._start(day)
         elif day not in self.changed_nights:
-            self.changed_nights[day] = (self.night(day), self._records.metrics(day))
+            self.changed_nights[day] = (self.night(day), self.metrics(day))
         night, metrics = self.changed_nights[day]
         run = self._run(info.number)
         keys = [result.key(run.config) for result in run.results]

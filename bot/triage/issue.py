@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bot.results.model import CaseKey
 from bot.rules.match import Facts
-from bot.triage.night import RunInfo, Stream
+from bot.triage.night import Measure, RunInfo, Stream
 
 Action = Literal["open", "update", "close", "reopen"]
 Kind = Literal["failure", "performance", "flaky", "infra"]
@@ -24,6 +24,7 @@ class Basis(StrEnum):
     UMBRELLA = "umbrella"  # too much broke at once
     INFRA = "infra"  # the machines or the build, not the cases
     SILENCE = "silence"  # the nightly has stopped reporting; no cases
+    SLOWDOWN = "slowdown"  # a step in one night
     CHOSEN = "chosen"  # a person said so
 
 
@@ -74,6 +75,20 @@ class Flakiness(Struct, frozen=True):
     streak: int  # the passes in a row that would be convincing
 
 
+class Slowdown(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    case: int  # its position; the row's own position stands for the case and the metric together
+    measure: Measure
+    setting: tuple[tuple[str, str], ...]
+    old: float  # held while the issue is open
+    reported: float  # the level that people were last told
+    now: float
+    noise: float  # one sigma, in log units
+    recent: list[float]
+    eager: tuple[float, float] | None = None
+    gradual: bool = False
+    short_history: bool = False
+
+
 class Member(Struct, kw_only=True, omit_defaults=True):
     """A case's row in an issue."""
 
@@ -88,6 +103,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     state_since: date | None = None
     passes: int = 0
     needed: int = 1
+    slowdown: Slowdown | None = None
     flaky: Flakiness | None = None
     fix_commit: str = ""  # of its first good run
     moved_from: int | None = None
@@ -169,6 +185,7 @@ class Issue(Struct, kw_only=True, omit_defaults=True):
     last_report: date | None = None  # of a nightly that has gone silent
     closure: Closure | None = None
     duplicate_of: int | None = None
+    moved_together: bool = False  # most series on the machine
     locked: bool = False
     keep_open: str = ""  # why automatic closing is off
     mute: Mute | None = None
@@ -177,6 +194,11 @@ class Issue(Struct, kw_only=True, omit_defaults=True):
     @property
     def is_open(self) -> bool:
         return self.closed is None
+
+    @property
+    def slowdown_closed(self) -> date | None:
+        """When it closed, if it has rows that a baseline depends on."""
+        return self.closed if self.closed and any(member.slowdown for member in self.members) else None
 
     @property
     def can_take_cases(self) -> bool:
@@ -202,6 +224,8 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     moved: list[Member] = []
     handed_over: list[Member] = []
     fixed: list[Member] = []
+    worsened: list[Member] = []
+    improved: list[Member] = []
     retired: list[Member] = []
     basis: Basis | None = None
     quiet: bool = False
@@ -213,17 +237,22 @@ class Event(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def row_lists(self) -> tuple[list[Member], ...]:
-        return (
-            self.joined,
-            self.relapsed,
-            self.changed,
-            self.moved,
-            self.handed_over,
-            self.fixed,
-            self.retired,
-        )
+        arrivals = (self.joined, self.relapsed)
+        changes = (self.changed, self.worsened, self.improved)
+        return *arrivals, *changes, self.moved, self.handed_over, self.fixed, self.retired
 
     @property
     def needs_comment(self) -> bool:
         has_news = self.action != "update" or any(self.row_lists) or bool(self.cc)
         return has_news and self.action != "open" and not self.quiet
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    """A line of a run's summary: worth knowing, but not worth an issue."""
+
+    kind: str
+    text: str
+    case: CaseKey | None = None
+
+    def __str__(self) -> str:
+        return f"{self.case.name}: {self.text}" if self.case else self.text

@@ -42,7 +42,7 @@ def _owners(board: Board, issue: Issue, members: list[Member]) -> tuple[list[Own
     maintainers = list(board.nightly.maintainers)
     if issue.basis is Basis.INFRA:
         return [], maintainers
-    if issue.basis not in (Basis.INVENTORY, Basis.UMBRELLA):
+    if issue.basis not in (Basis.INVENTORY, Basis.UMBRELLA) and not issue.moved_together:
         owners = owners_of_any(board.rules, members)
         if len({name.lower() for owner in owners for name in owner.cc}) <= MOST_MENTIONS:
             return owners, []
@@ -50,7 +50,7 @@ def _owners(board: Board, issue: Issue, members: list[Member]) -> tuple[list[Own
 
 
 def assign_owners(board: Board, issue: Issue, event: Event) -> None:
-    if not (news := event.joined + event.relapsed + event.changed):
+    if not (news := event.joined + event.relapsed + event.changed + event.worsened):
         return
     owners, maintainers = _owners(board, issue, news)
     if not issue.adopted:
@@ -69,6 +69,8 @@ def classify(issue: Issue) -> None:
     flaky = [member.flaky is not None for member in issue.unrecovered]
     if issue.basis is Basis.INFRA:
         issue.kind = "infra"
+    elif all(member.slowdown for member in issue.members):
+        issue.kind = "performance"
     elif flaky:
         issue.kind = "flaky" if all(flaky) else "failure"
     if issue.kind == "flaky":

@@ -5,7 +5,7 @@ from datetime import date
 from bot.results.status import Verdict
 from bot.triage.board import Board
 from bot.triage.failures import is_different
-from bot.triage.issue import Basis, Issue, Member, State
+from bot.triage.issue import Basis, Issue, Mark, Member, State
 from bot.triage.standing import sightings
 
 _COLLECTIONS = (Basis.INVENTORY, Basis.UMBRELLA)
@@ -30,7 +30,9 @@ class Precedents:
             unchanged = row is not None and issue.closed is not None and member.since <= issue.closed
             return issue if issue.closure.how == "not_planned" or unchanged else None
         was_fixed = issue.close_reason == "completed" or (row is not None and row.state is State.FIXED)
-        return issue if was_fixed and self._predates_fix(issue, row, member) else None
+        seen = sightings(self._board.history, member.position)
+        mark = next(one.mark for one in seen if one.verdict is not Verdict.PASSED)
+        return issue if was_fixed and predates_fix(self._board, issue, row, mark) else None
 
     def home(self, member: Member) -> Issue | None:
         former, row = self._former(member)
@@ -67,21 +69,6 @@ class Precedents:
     def _is_recent(self, member: Member, ended: date | None) -> bool:
         return ended is None or member.began.bad.night - ended <= self._board.nightly.reopen_within
 
-    def _predates_fix(self, issue: Issue, row: Member | None, member: Member) -> bool:
-        board = self._board
-        seen = sightings(board.history, member.position)
-        mark = next(one.mark for one in seen if one.verdict is not Verdict.PASSED)
-        run = board.history.run_info(mark.night, mark.run)
-        assert run, "an outcome's run is in its night"
-        fix = row.fix_commit if row and row.state is State.FIXED else issue.fix_commit
-        has_fix = board.surroundings.contains(board.stream, run, fix) if fix and run.commit else None
-        if has_fix is not None:
-            return not has_fix
-        if issue.closure:
-            return not run.is_after(issue.closure.at)
-        # Within one stream, history has already put the failure after the pass or in the same night.
-        return issue.closed is not None and not board.own_members(issue) and run.night <= issue.closed
-
     def _issues_by_error(self) -> dict[str, Issue]:
         """For each error, its open issue or else the one closed last."""
         board = self._board
@@ -101,3 +88,17 @@ class Precedents:
 def _ended(issue: Issue, row: Member) -> date | None:
     """When the issue stopped following the row. A flaky row's passes began long before that."""
     return issue.closed or (None if row.unrecovered or row.flaky else row.state_since)
+
+
+def predates_fix(board: Board, issue: Issue, row: Member | None, mark: Mark) -> bool:
+    """Whether the run at `mark` is too old to show that the fix has failed."""
+    run = board.history.run_info(mark.night, mark.run)
+    assert run, "an outcome's run is in its night"
+    fix = row.fix_commit if row and row.state is State.FIXED else issue.fix_commit
+    has_fix = board.surroundings.contains(board.stream, run, fix) if fix and run.commit else None
+    if has_fix is not None:
+        return not has_fix
+    if issue.closure:
+        return not run.is_after(issue.closure.at)
+    # Within one stream, history has already put the failure after the pass or in the same night.
+    return issue.closed is not None and not board.own_members(issue) and run.night <= issue.closed

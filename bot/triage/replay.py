@@ -1,6 +1,6 @@
 """Triage a sequence of runs in memory, as the server would."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date
 
 from msgspec import msgpack
@@ -11,7 +11,7 @@ from bot.rules.ruleset import Rules
 from bot.triage.board import Board, Surroundings
 from bot.triage.decide import triage
 from bot.triage.history import History
-from bot.triage.issue import Event, Issue
+from bot.triage.issue import Event, Issue, Note
 from bot.triage.night import Metrics, Night, RunInfo, Stream
 
 
@@ -40,6 +40,11 @@ class MemoryArchive:
     def open_issues(self) -> list[Issue]:
         return [issue for issue in self.issues.values() if issue.is_open]
 
+    def closed_since(self, day: date) -> list[Issue]:
+        return [
+            issue for issue in self.issues.values() if issue.slowdown_closed and issue.slowdown_closed >= day
+        ]
+
     def next_id(self) -> int:
         return len(self.issues) + 1
 
@@ -56,8 +61,9 @@ class MemoryArchive:
 class Replay:
     """Each (issue, event) pair is good until the next one is asked for: issues change in place."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, on_note: Callable[[date, Note], None] = lambda day, note: None) -> None:
         self.rules = rules
+        self._on_note = on_note
         self.archives: dict[str, MemoryArchive] = {}
         self._streams: dict[Stream, tuple[History, MemoryRecords]] = {}
         self._waiting: dict[Stream, list[tuple[RunInfo, Run]]] = {}
@@ -96,5 +102,7 @@ class Replay:
         archive.issues.update({issue.id: issue for issue in decisions.issues})
         records.nights.update(history.changed_nights)
         history.forget_reads()
+        for note in decisions.notes:
+            self._on_note(infos[-1].night, note)
         for event in decisions.events:
             yield archive.issues[event.issue], event

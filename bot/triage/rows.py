@@ -15,7 +15,7 @@ def update_rows(board: Board, issue: Issue) -> list[Member]:
     """Returns the cases whose error is now another one, and which need another issue."""
     leaving = []
     for member in board.own_members(issue):
-        if not member.unrecovered:
+        if member.slowdown or not member.unrecovered:
             continue
         before = copy(member)
         if successor := _update(board, issue, member):

@@ -14,7 +14,7 @@ def open_within_cap(board: Board, members: list[Member]) -> list[Issue]:
     if not members:
         return []
     groups = group_failures(members)
-    tonight = _opened_tonight(board)
+    tonight = opened_tonight(board)
     room = board.nightly.max_new_issues - len(tonight)
     umbrella = next((issue for issue in tonight if issue.basis is Basis.UMBRELLA), None)
     if _is_mass_failure(board, members):
@@ -44,7 +44,7 @@ def break_up(board: Board, umbrella: Issue) -> None:
     if board.late or board.newest <= umbrella.opened or 2 * fixed <= len(umbrella.members):
         return
     failing = [row for row in board.own_members(umbrella) if row.state is State.FAILING]
-    room = max(0, board.nightly.max_new_issues - len(_opened_tonight(board)))
+    room = max(0, board.nightly.max_new_issues - len(opened_tonight(board)))
     errors = {issue.signature: issue for issue in board.open_issues() if issue.signature}
     for group in sorted(group_failures(failing), key=lambda group: -len(group.members))[:room]:
         reason = "these cases outlasted a mass failure"
@@ -52,7 +52,7 @@ def break_up(board: Board, umbrella: Issue) -> None:
         board.hand_over(umbrella, issue, group.members, reason)
 
 
-def _opened_tonight(board: Board) -> list[Issue]:
+def opened_tonight(board: Board) -> list[Issue]:
     own = (issue for issue in board.open_issues() if issue.stream == board.stream)
     return [issue for issue in own if issue.opened == board.newest and issue.basis is not Basis.CHOSEN]
 

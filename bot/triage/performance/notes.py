@@ -1,0 +1,55 @@
+"""What a run's summary says of measurements that open no issue."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from bot.steps.detect import SHORT_HISTORY
+from bot.triage.board import Board
+from bot.triage.performance.series import Series, pick, setting_of, typical
+
+IMPLAUSIBLE = math.log(2)
+WORTH_A_NOTE = math.log(1.1)
+_MOST = 100
+
+
+def note_oddities(board: Board, series: Series, filed: Collection[int]) -> None:
+    name, earlier = series.measure.name, series.costs[:, :-1]
+    change = series.costs[:, -1] - typical(earlier[:, -SHORT_HISTORY:])
+    for row in np.flatnonzero(change < -IMPLAUSIBLE)[:_MOST]:
+        times = math.exp(min(-change[row], 50))
+        text = f"{name} is {times:.1f} times better than usual; check that it still does the same work"
+        board.note("improvement", text, int(series.positions[row]))
+    nights = (~np.isnan(earlier)).sum(axis=1)
+    for row in np.flatnonzero((change > WORTH_A_NOTE) & (nights < SHORT_HISTORY))[:_MOST]:
+        if row not in filed:
+            share = math.expm1(min(change[row], 50))
+            text = f"{name} is {share:.0%} worse, but the history is too short to tell that from noise"
+            board.note("short_history", text, int(series.positions[row]))
+
+
+def note_new_baselines(board: Board, series: Series) -> None:
+    """Cases that were measured the night before, but not in a way that can be compared with tonight."""
+    if len(series.days) < 2:
+        return
+    history, (before, tonight) = board.history, series.days[-2:]
+    fresh = ~np.isnan(series.costs[:, -1]) & np.isnan(series.costs[:, :-1]).all(axis=1)
+    for measure, values in history.metrics(before).items():
+        if measure.name != series.measure.name:
+            continue
+        for position in map(
+            int, series.positions[fresh & (pick(values, series.positions, np.nan) > 0)][:_MOST]
+        ):
+            old, new = (history.night(day).outcome(position) for day in (before, tonight))
+            was, now = (dict(setting_of(board, one)) if one else {} for one in (old, new))
+            was["unit"], now["unit"] = measure.unit, series.measure.unit
+            changes = [
+                f"{key} went from {was.get(key) or 'none'} to {now.get(key) or 'none'}"
+                for key in now | was
+                if was.get(key) != now.get(key)
+            ]
+            if changes:
+                board.note(
+                    "new_baseline", f"{measure.name} starts a new baseline: {', '.join(changes)}", position
+                )

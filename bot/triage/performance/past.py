@@ -1,0 +1,56 @@
+"""Keep a series' earlier slowdowns out of its baseline, and make an accepted level the baseline."""
+
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+from msgspec.structs import replace
+
+from bot.triage.board import Board
+from bot.triage.issue import Issue, Member, Slowdown, State
+from bot.triage.performance.series import Series
+from bot.triage.precedents import predates_fix
+
+
+def apply_past(board: Board, series: Series, issues: list[Issue]) -> None:
+    """A case that an issue is following loses all its values, so that it is not reported twice."""
+    rows = {int(position): at for at, position in enumerate(series.positions)} if issues else {}
+    past = [
+        (issue, member, member.slowdown)
+        for issue in issues
+        for member in board.own_members(issue)
+        if member.slowdown
+    ]
+    for issue, member, slowdown in sorted(past, key=lambda entry: entry[1].since):
+        if slowdown.measure == series.measure and slowdown.case in rows and member.state is not State.MOVED:
+            _apply(board, series, rows[slowdown.case], issue, member, slowdown)
+
+
+def _apply(board: Board, series: Series, at: int, issue: Issue, member: Member, slowdown: Slowdown) -> None:
+    costs, scale = series.costs[at], series.scale
+    start = bisect_left(series.days, member.since)
+    if member.state is State.FIXED and member.state_since:
+        costs[start : bisect_left(series.days, member.state_since)] = np.nan
+        return
+    if issue.is_open and member.unrecovered:
+        costs[:] = np.nan
+        return
+    end = bisect_right(series.days, issue.closed or member.since)
+    costs[start:end] = np.nan
+    measured = np.flatnonzero(~np.isnan(costs[end:]))
+    old, now = scale.cost(slowdown.old), scale.cost(slowdown.now)
+    if not (issue.closure and issue.closure.how == "completed"):
+        costs[:start] += now - old  # shifted and not dropped, so that its noise is still known
+    elif (
+        len(measured)
+        and costs[end + measured[-1]] > (old + now) / 2
+        and (costs[end + measured] > (old + now) / 2).all()
+    ):
+        board.recalled.append(issue.id)
+        _reopen(board, issue, member, series, at, end + int(measured[-1]))
+        costs[:] = np.nan
+
+
+def _reopen(board: Board, issue: Issue, member: Member, series: Series, at: int, column: int) -> None:
+    """A person closed it as fixed, and every night since has been as slow."""
+    if issue.can_take_cases and not predates_fix(board, issue, member, series.mark(at, column)):
+        board.admit(issue, [replace(member)], "a run that should hold the fix is still slow")
