@@ -2,7 +2,7 @@
 
 import re
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import re2
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
@@ -102,6 +102,11 @@ Url = Annotated[str, AfterValidator(_url)]
 Repo = Annotated[str, AfterValidator(_repo), WithJsonSchema({"type": "string", "pattern": f"^{_REPO}$"})]
 Repos = Annotated[
     list[Repo], BeforeValidator(_listed), _one_or_many({"type": "string", "pattern": f"^{_REPO}$"})
+]
+Role = Annotated[
+    Literal["anyone", "read", "triage", "write", "maintain", "admin", "nobody"],
+    # GitHub's pages write them with a capital.
+    BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value),
 ]
 Prefix = Annotated[str, AfterValidator(lambda text: _line(text.rstrip("\n"), MAX_PREFIX))]
 Duration = Annotated[

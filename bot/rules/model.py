@@ -19,6 +19,7 @@ from bot.rules.fields import (
     Prefix,
     Repo,
     Repos,
+    Role,
     Url,
     Word,
     Words,
@@ -26,8 +27,6 @@ from bot.rules.fields import (
 from bot.rules.globs import matches_path
 
 DEFAULT_BRANCH = "main"
-
-Role = Literal["anyone", "read", "triage", "write", "maintain", "admin", "nobody"]
 
 
 class Section(BaseModel):

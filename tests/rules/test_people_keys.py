@@ -4,7 +4,7 @@ from bot.rules.load import RulesError, parse_rules
 
 
 def test_a_command_has_the_role_given_or_none():
-    rules = parse_rules({"a.yml": "commands: {mute: triage, accept: nobody, split: }"})
+    rules = parse_rules({"a.yml": "commands: {mute: Triage, accept: nobody, split: }"})
     roles = [rules.command_role(name) for name in ("mute", "Accept", "split", "status", "dance")]
     assert roles == ["triage", "nobody", None, None, None]
 
