@@ -9,3 +9,9 @@ known_failures:
 statuses:
   # passed: [within_tolerance]
   # skipped: [not_supported]
+
+# RE2 patterns for comparing errors, besides the built-in ones.
+errors:
+  # wrappers: ['HarnessError'] # dropped from the start of an error
+  # masks: ['worker-[a-z]+'] # ignored wherever they match
+  # infrastructure: ['license server .* unreachable'] # go to the nightly's maintainers

@@ -2,12 +2,15 @@
 # Every .yml or .yaml file in this folder is merged, and edits take effect without a restart.
 # `nightlybot rules check` validates them; docs/rules.md lists every key.
 
+# A listed repository can keep rules of its own in .github/nightlybot.yml. To list one with no nightly here:
+# repos: [acme/vision]
+
 nightlies:
   inductor-cpu:
     repo: acme/torch # where issues go; the only key without a default
     title_prefix: "[inductor][cpu]"
     labels: [nightly, "oncall: cpu inductor"]
-    maintainers: [acme/cpu-nightly-team] # copied on umbrella issues
+    maintainers: [acme/cpu-nightly-team] # copied on umbrella and infrastructure issues
     # The repository behind each name in a run's `versions`, for links and commit ranges.
     components:
       torch: acme/torch
@@ -20,6 +23,8 @@ nightlies:
       {channels:first} {shape:static} {wrapper:default}
     close_after: 1 # passing nights before an issue closes
     max_new_issues: 10 # a night
+    retire_after: 14 # reported nights without a verdict before a case is retired
+    # expect_every: 1d # a longer silence gets an issue, after a grace of a quarter (6h at most)
 
   inductor-xpu:
     repo: acme/torch-xpu-ops

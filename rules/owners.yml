@@ -33,3 +33,12 @@ owners:
     labels: [accuracy]
   - match: {shape: dynamic}
     labels: ["module: dynamic shapes"]
+
+# Who is mentioned when a label is added to any issue or pull request.
+subscribers:
+  # "module: vision": [acme/vision-team]
+
+# The least role for each @bot command: anyone, read, triage, write, maintain, admin or nobody.
+commands:
+  # status: anyone
+  # accept: maintain
