@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, session,
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from bot.jobs.repo_rules import rules_report
 from bot.jobs.services import Services
 from bot.render.html import to_html
 from bot.store.jobs import find_jobs
@@ -34,7 +35,7 @@ def pages(services: Services) -> Blueprint:
         headings = services.views().headings()
         with services.engine.connect() as connection:
             troubled = [job for job in find_jobs(connection) if job.error]
-        return render_template("home.html", issues=headings, jobs=troubled, rules_error=services.rules.error)
+        return render_template("home.html", issues=headings, jobs=troubled, rules_error=rules_report(services))
 
     @routes.get("/issues/<owner>/<name>/<int(max=2147483647):issue_id>")
     def issue(owner: str, name: str, issue_id: int) -> ResponseReturnValue:

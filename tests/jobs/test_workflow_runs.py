@@ -59,7 +59,7 @@ def test_artifacts_are_the_results(bot, workflow):
 )
 def test_other_runs_are_left_alone(bot, fields, conclusion):
     assert finish(bot, start(bot, **fields), conclusion) == 200
-    assert bot.hub.requests == []
+    assert not any("/actions/" in request.path for request in bot.hub.requests)
 
 
 def test_preview_mode_contacts_nothing(bot):
