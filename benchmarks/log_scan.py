@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from bot.logs.explain import explain_stream
 
@@ -52,6 +53,12 @@ def explain(path: Path) -> object:
         return explain_stream(file)
 
 
+def explain_pipe(path: Path) -> object:
+    """Nothing is passed over in a stream that cannot be read again."""
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+        return explain_stream(cast(BinaryIO, cat.stdout))
+
+
 def seconds(scan: Callable[[Path], object], path: Path) -> float:
     """Processor time, which other work on the machine disturbs least."""
     start = time.process_time()
@@ -83,6 +90,7 @@ def main(arguments: list[str]) -> None:
         write(path, sample, 50 * MB)
         ours, theirs = seconds(explain, path), seconds(loop, path)
         print(f"50 MB: explain {50 / ours:.0f} MB/s, loop {50 / theirs:.1f} MB/s, ratio {theirs / ours:.1f}")
+        print(f"from a pipe, patterns already compiled: ratio {theirs / seconds(explain_pipe, path):.1f}")
         print(f"peak memory at 50 MB: {peak_memory(path)}")
         write(path, sample, 500 * MB)
         print(f"peak memory at 500 MB: {peak_memory(path)}")

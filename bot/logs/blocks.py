@@ -1,7 +1,7 @@
 """Read a log in blocks of bounded size, without colours."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 BLOCK = 1 << 17
@@ -25,25 +25,32 @@ LINE_PREFIX = re.compile(ATOMIC_PREFIX)
 _NEXT_PREFIX = re.compile(rb"\n" + ATOMIC_PREFIX)
 
 
+class Piece(NamedTuple):
+    data: bytes
+    skipped: int | None = None  # line feeds in the stretch that was left out before it, if one was
+
+
 class Block(NamedTuple):
     data: bytes  # `data[start:end]` is the block, and the rest is context for excerpts
     start: int
     end: int
+    skipped: int | None
 
 
-def read_blocks(stream: BinaryIO, bare: bool) -> Iterator[Block]:
+def to_blocks(pieces: Iterable[Piece], bare: bool) -> Iterator[Block]:
     """`bare` takes the prefix off every line, which costs more than all the rest of a scan."""
-    pieces = map(_without_colours, _pieces(stream))
+    plain = (Piece(_without_colours(data), skipped) for data, skipped in pieces)
     if bare:
-        pieces = map(without_prefixes, pieces)
-    before, body = b"", next(pieces, None)
-    while body is not None:
-        following = next(pieces, None)
-        yield Block(before + body + (following or b"")[:CONTEXT], len(before), len(before) + len(body))
-        before, body = (before + body[-CONTEXT:])[-CONTEXT:], following
+        plain = (Piece(without_prefixes(data), skipped) for data, skipped in plain)
+    before, piece = b"", next(plain, None)
+    while piece:
+        body, following = piece.data, next(plain, None)
+        after = following.data[:CONTEXT] if following else b""
+        yield Block(before + body + after, len(before), len(before) + len(body), piece.skipped)
+        before, piece = (before + body[-CONTEXT:])[-CONTEXT:], following
 
 
-def _pieces(stream: BinaryIO) -> Iterator[bytes]:
+def read_pieces(stream: BinaryIO) -> Iterator[Piece]:
     """Whole lines, except that one longer than a block comes in parts."""
     rest = b""
     while chunk := stream.read(BLOCK):
@@ -52,10 +59,10 @@ def _pieces(stream: BinaryIO) -> Iterator[bytes]:
         if not cut and len(rest) > BLOCK:
             cut = rest.rfind(b"\r") + 1 or rest.rfind(b"  ") + 1 or rest.rfind(b" ") + 1 or len(rest)
         if cut:
-            yield rest[:cut]
+            yield Piece(rest[:cut])
             rest = rest[cut:]
     if rest:
-        yield rest + b"\n"
+        yield Piece(rest + b"\n")
 
 
 def _without_colours(piece: bytes) -> bytes:

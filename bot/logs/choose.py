@@ -11,11 +11,14 @@ from bot.logs.scan import CUSTOM, NEAR, Hit
 # All in lines.
 _BURST = 150  # errors of one kind this close together are one event, and the first is its cause
 _REASON = 60  # how far below a failed test's name its reason may be
+_TRACEBACK = 1000  # how far below the words that chain it an exception may be
 _WORK = 200  # a step that prints more than this is no clean-up
 # Rank lost each time that the distance from the end of the step doubles.
 _FADE = 4
 # Programs catch these as a matter of course, so one that was being handled is no root cause.
 _ROUTINE = re.compile(rb"(?:Key|Attribute|Index|Lookup)Error|StopIteration")
+# The first exception that failed a test holds this place for the whole step.
+_TEST_EXCEPTION = ("exception", Rank.CAUSE)
 _ONLY_FAILED = re.compile(rb"(?i)\bfail")
 
 
@@ -26,10 +29,14 @@ class Candidate:
     rank: Rank
     last: int  # the last line of its burst
     doubted: bool = False  # counts only if something else shows that the step failed
+    unsure: bool = False  # a line that was left out may have a better claim
 
 
 class Chooser:
     def __init__(self) -> None:
+        self.hits = 0
+        self.unsure = False  # the result may depend on lines that were left out
+        self._gap_at = 0  # where the last stretch left out of this step ended
         self._hint: Candidate | None = None  # the latest, until an exit backs it
         self._step: dict[tuple[str, Rank], Candidate] = {}
         self._line = 0
@@ -45,11 +52,19 @@ class Chooser:
         self._group: dict[tuple[str, Rank], Candidate] | None = None  # the step before `##[group]Run`
         self._echo = False
         self._test_at = 0
-        self._link = ""
+        self._link, self._link_at = "", 0
+
+    @property
+    def settled(self) -> bool:
+        """Only a custom pattern or word that the job passed can still change the result."""
+        return self._answer is not None and self._answer.rank >= Rank.TEST
 
     def add(self, hit: Hit) -> None:
+        self.hits += 1
         self._line = hit.line
-        if isinstance(hit.meaning, str):
+        if hit.meaning == "gap":
+            self._assume_worst(hit)
+        elif isinstance(hit.meaning, str):
             self._mark(hit.meaning)
         elif not self._echo:
             self._consider(hit, hit.meaning)
@@ -57,10 +72,21 @@ class Chooser:
     def result(self) -> Candidate | None:
         self._end_step()
         reserve = self._reserve
+        if reserve and reserve.unsure and not self._answer:
+            self.unsure = True
         # What an earlier step survived explains a silent failure only if it is unmistakable.
         if reserve and self._any_failed and reserve.rank < Rank.TEST:
             reserve = None
         return self._custom or self._answer or reserve
+
+    def _assume_worst(self, gap: Hit) -> None:
+        """Stand in for the strongest line a gap could end in, and for the root of a chain across it."""
+        self._step = {
+            ("gap", Rank.CAUSE): Candidate(gap, "test", Rank.CAUSE, gap.line),  # outlives any success
+            _TEST_EXCEPTION: Candidate(gap, *_TEST_EXCEPTION, gap.line),
+        }
+        self._gap_at, self._link, self._link_at = gap.line, "caused", gap.line
+        self.unsure |= self._annotated  # an exit in the gap would move the end of the step
 
     def _mark(self, marker: str) -> None:
         match marker:
@@ -90,7 +116,7 @@ class Chooser:
                     candidate.doubted = candidate.kind != "test" or candidate.rank < Rank.TEST
                 self._hint, self._test_at = None, 0
             case "caused" | "handling":
-                self._link = marker
+                self._link, self._link_at = marker, self._line
             case "group" | "settings" | "endgroup":
                 self._mark_echo(marker)
 
@@ -131,7 +157,7 @@ class Chooser:
     def _keep(self, hit: Hit, kind: str, rank: Rank) -> None:
         held = self._step.get((kind, rank))
         if kind == "exception" and rank >= Rank.ERROR:
-            held = held or self._step.get((kind, Rank.CAUSE))
+            held = held or self._step.get(_TEST_EXCEPTION)
             if held and hit.raw.startswith(b"Caused") and hit.line - held.last <= _BURST:
                 rank, held = held.rank, None  # the JVM prints the root last
             elif held and rank == Rank.ERROR and not self._follows_from(held, hit):
@@ -155,9 +181,10 @@ class Chooser:
 
     def _follows_from(self, root: Candidate, hit: Hit) -> bool:
         """Python prints the root first. Of unrelated exceptions, the last ended the program."""
-        if self._link == "handling":
+        link = self._link if hit.line - self._link_at <= _TRACEBACK else ""
+        if link == "handling":
             return not _ROUTINE.match(root.hit.raw) or bool(_ONLY_FAILED.search(hit.raw))
-        return self._link == "caused" or hit.line - root.last <= 2
+        return link == "caused" or hit.line - root.last <= 2
 
     def _end_step(self) -> None:
         end = self._failed_at if self._annotated else self._line
@@ -166,10 +193,16 @@ class Chooser:
         if custom and (not self._custom or (self._annotated and not self._any_failed)):
             self._custom = custom
         best = max(
-            (c for c in self._step.values() if self._failed_at or not c.doubted),
+            (c for c in self._step.values() if self._failed_at or self._gap_at or not c.doubted),
             key=lambda c: (_score(c, end), -c.hit.line),
             default=None,
         )
+        if best and self._gap_at:
+            # Its burst may have begun in the gap, and the gap may hold the exit that backs it.
+            began_in_gap = best.hit.line <= self._gap_at + _BURST + _REASON
+            began_in_gap |= (best.kind, best.rank) == _TEST_EXCEPTION
+            best.unsure = began_in_gap or (best.doubted and not self._failed_at)
+            self.unsure |= best.unsure and self._annotated
         if self._annotated:
             if best and not (self._cleanup and self._any_failed) and self._replaces(best, length):
                 self._answer, self._answer_length = best, length
@@ -177,7 +210,7 @@ class Chooser:
         elif best and not (self._cleanup or self._any_failed):
             self._reserve = best
         self._step, self._failed_at, self._annotated, self._test_at, self._link = {}, 0, False, 0, ""
-        self._hint = None
+        self._hint, self._gap_at = None, 0
 
     def _replaces(self, later: Candidate, length: int) -> bool:
         """Later steps fail because the first did, unless that one was allowed to and the work went on."""

@@ -58,9 +58,12 @@ class Hit(NamedTuple):
 
 
 def scan(blocks: Iterable[Block], custom: Sequence[Any]) -> Iterator[Hit]:
-    """The last hit is the marker "end"."""
+    """The last hit is the marker "end", and "gap" follows each stretch that was left out."""
     line = 1
     for block in blocks:
+        if block.skipped is not None:
+            line += block.skipped
+            yield Hit(0, 0, line, "gap", b"")
         # Each state of a progress bar is a line to the patterns, but not to the count.
         data, lines = block.data, block.data.replace(b"\r", b"\n")
         found = [(a, b, CUSTOM) for pattern in custom for a, b in _spans(pattern, lines, block)]
@@ -95,6 +98,8 @@ def _read(lines: bytes, start: int, end: int) -> tuple[int, int, Meaning | None]
 def _hint_above(lines: bytes, at: int) -> Iterator[tuple[int, int, Meaning]]:
     floor = max(at - CONTEXT, 0)
     for _ in range(NEAR):
+        if lines.endswith(b"\n\n", floor, at):
+            at -= 1  # CRLF ends one line, not two
         if at <= floor:
             return
         above = max(lines.rfind(b"\n", floor, at - 1) + 1, floor)
