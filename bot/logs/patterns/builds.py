@@ -27,12 +27,17 @@ RULES = (
         # Maven, sbt, Kotlin.
         ^\[(?:ERROR|error)\] +\S+\.\w+:(?:\[\d+[,\d]*\]|\d+:| \(\d+)
         ^e: \S+\.kts?\b
+        # GHC, Clojure, Dart, Lua, xcpretty, Elm.
+        ^\S+\.l?hs:(?:\d+:[\d-]+:$|\([\d,]+\)-\([\d,]+\): error)|^Syntax error \w+ing .*at \(
+        ^error (?:•|-) .*\.dart:\d|^luac: \S|^❌\S* +/.*:\d+:\d+: \S|^-- [A-Z ]+ -{3,} \S+\.elm
         # Bundlers.
         ^ERROR in \S|^Module not found: |^Type error: |^(?:✘|X) \[ERROR\]|^error during build:
         # PHP, Perl, Elixir, Erlang, TeX.
         ^(?:PHP )?Parse error: |^syntax error at \S+ line \d|^Global symbol ".*" requires
         ^\*\* \((?:Compile|Syntax|TokenMissing)Error\)|^\S+\.erl:\d+:(?:\d+:)? [a-z]
-        ^! (?:LaTeX Error|Undefined control sequence|Package \S+ Error|Missing|I can't find)
+        ^! (?:LaTeX Error|Undefined control sequence|(?:Package|Class) \S+ Error|Missing|I can't find)
+        ^! (?:Paragraph ended|File ended|Extra |Misplaced|Too many|Illegal |Font |TeX capacity|Argument of)
+        ^\S+\.(?:tex|sty|cls):\d+: \S
     """,
     ),
     rule(
@@ -60,6 +65,12 @@ RULES = (
         ^(?:\# +Error: +)?Can't locate \S+ in @INC|^! Installing .*failed
         ^E: (?:Unable to (?:locate|correct)|Package .* has no|Version .* not found)
         ^ERROR: dependenc(?:y|ies) .* not available|there is no package called
+        # Cabal, Stack, sbt, Leiningen, rebar, Mix, pub, LuaRocks, NuGet, CocoaPods.
+        ^cabal\S*: (?:Could not resolve dep|Encountered missing)|^Error: While constructing the build plan
+        ResolveException: |^Could not (?:find|transfer) artifact |^===> (?:Failed to fetch|Package not found)
+        ^\*\* \(Mix\) .*(?:dependenc|Hex)|^Error: No results matching query
+        ^Unable to (?:find|resolve) .*package
+        ^\[!\] (?:CocoaPods could not find|Unable to (?:find a spec|satisfy))
     """,
     ),
     rule(
@@ -80,6 +91,7 @@ RULES = (
         \berror MSB\d+:|^xcodebuild: error:|^\S+build\.xml:\d+: \S
         ^> (?:Could not|Failed to|Cannot|Unable to) \w|^Plugin \[id: .* was not found
         ^error: (?:failed to run custom build|linking with)
+        ^Compilation failed due to warnings|^Don't know how to build task|^ERROR: \w+ failed for package
     """,
     ),
     rule(

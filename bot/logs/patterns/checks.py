@@ -26,8 +26,12 @@ RULES = (
         ^[Ww]ould reformat:? \S|^Diff in \S+|Imports are incorrectly sorted|Code style issues (?:were )?found
         \.{5,}Failed$|\^-*\^? SC\d{4}|^\S+\.[jt]sx?:\d+:\d+: \S|^\S+\.js: line \d+, col \d+,
         (?i:coverage).*(?:not reached|does not meet|is below|less than fail-under|threshold.* not met)
+        # luacheck, the Dart analyzer, HLint, Perl::Critic.
+        ^\S+\.lua:\d+:\d+: \S|^(?:info|lint) • .*\.dart:\d|^\S+\.hs:\d+:[\d-]+: Suggestion:|\(Severity: \d\)$
     """,
     ),
+    # Fatal only where warnings are errors, which is the default on some services.
+    rule("lint", Rank.SUMMARY, r"^\* checking .* \.\.\. WARNING$"),
     rule(
         "lint",
         Rank.SUMMARY,

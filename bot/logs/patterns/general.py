@@ -48,6 +48,8 @@ HINTS = rule(
         (?i: (?:not found|denied|timed out|does not (?:exist|match)|out of date|must be|is missing)\b)
         (?i:\b(?:refusing to|aborting)\b)|^diff --git\s
         ^(?:Invalid|Missing|Unknown|Unexpected|Unsupported) \w
+        (?i:(?:^| )(?:unrecogni[sz]ed|invalid|illegal|undefined|no such|mismatch|violations?|forbidden)\b)
+        (?i: (?:not (?:installed|supported|allowed|defined|set|valid|available)|(?:has|have) no|exceeds)\b)
         \bERROR\b
     """,
 )
@@ -69,6 +71,7 @@ RULES = (
         ^\[(?i:error|fatal)\]:? +\S
         ^(?:error|ERROR|FATAL|CRITICAL|Error) +[^ =]
         ^npm (?:ERR!|error) \S
+        ^(?:cabal|stack|ghc)(?:\.exe)?: \S|^===> .*(?:[Ff]ailed|[Ee]rror)
         ^(?:✖|✗|✘|❌|×|⨯) ?\S
     """,
     ),
@@ -77,6 +80,8 @@ RULES = (
         Rank.SUMMARY,
         r"""
         \b(?:FAIL|FAILED|REGRESSION)(?::|!|$)
+        # A logger's line: time and thread, then the level.
+        ^(?:[\d:.,/TZ-]{8,} +|\[[^\]]*\] +)+\[?(?:ERROR|FATAL|SEVERE|CRITICAL)\b
     """,
     ),
     HINTS,

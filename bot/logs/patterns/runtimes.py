@@ -21,7 +21,10 @@ RULES = (
         ^thread '.*' (?:\(\d+\) )?(?:panicked at|has overflowed)
         ^\S+:\d+:in [`'].*': .* \([A-Z][\w:]+\)$
         ^(?:PHP )?Fatal error: +\S|^\*\* \([\w.]+\) \S|^Error in \S.* :|^ERROR: \w+Error:
-        ^\S.* at \S+\.(?:pl|pm|t|PL) line \d+\.$
+        ^\S.* at (?:\S+\.(?:pl|pm|t|PL)|\S*/\S+) line \d+(?:, <\w*> \w+ \d+)?\.$
+        # Lua, Erlang, Haskell, OCaml.
+        ^\S*lua(?:jit|[\d.]*): \S+:\d+: \S|^(?:\*\* |escript: )exception (?:error|exit|throw):
+        ^(?:uncaught exception|\*\*\* Exception): \S|^Error: (?:Unbound \w+ |This (?:expression|pattern) )
     """,
     ),
 )

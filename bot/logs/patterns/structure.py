@@ -9,6 +9,8 @@ MARKERS = {
         ^##\[error\](?:Docker \w+ failed with|Script failed with) exit code
         ^(?:Error: )?Process completed with exit code [1-9]
         ^The command ".*" (?:failed and )?exited with [1-9]
+        # The last line of a Travis command that has several.
+        ^(?:fi|done)?" (?:failed and )?exited with [1-9]
         ^ERROR: (?:Job failed: (?:command terminated with )?exit|script returned exit code)
         ^Build step '.*' marked build as failure
         ^Exited with code (?:exit status )?[1-9]
@@ -16,13 +18,13 @@ MARKERS = {
         ^Command exited with code [1-9]
     """),
     "passed": either(r"""
-        ^The command ".*" exited with 0\.
+        ^(?:The command ".*|fi|done)?" exited with 0\.
     """),
     "group": r"^##\[group\]Run ",
     # In a group, these show that it was the runner's echo of a step and not the step's output.
     "settings": r"^(?:shell: \S|with:$|env:$)",
     "endgroup": r"^##\[endgroup\]",
-    "step": r"^##\[section\]Starting: ",
+    "step": r"^##\[section\]Starting: |^travis_time:start:",
     "cleanup": r"^(?:Post job cleanup\.|Cleaning up orphan processes)",
     "after_script": r"^Running after_script",
     "job_passed": r"^(?:Finished: SUCCESS|Job succeeded$|Done\. Your build exited with 0)",
@@ -56,7 +58,7 @@ EXIT = either(r"""
     ^npm (?:ERR!|error) (?:code (?:ELIFECYCLE|\d+)|errno|Exit status|Test failed|Failed at|Lifecycle script)
     ^(?:error|ELIFECYCLE) +(?:Command|Test) failed(?: with exit code|\.)
     ^(?:##\[error\])?(?:Error: )?The process '.*' failed with exit code
-    ^(?:rake aborted!|-- Configuring incomplete)
+    ^(?:rake aborted!|-- Configuring incomplete|Execution halted$)
 """)
 
 HARMLESS = either(r"""

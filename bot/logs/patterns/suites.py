@@ -19,6 +19,8 @@ RULES = (
         \): (?:fatal )?error: in "
         # RSpec, XCTest, Perl.
         ^Failure/Error:|: error: -\[|: error: .* XCT|^\# +Failed test\b
+        # Hspec, QuickCheck.
+        ^\S*Spec\.hs:\d+:\d+:$|^\*\*\* Failed! \S
     """,
     ),
     rule(
@@ -41,6 +43,10 @@ RULES = (
         ^(?:──|--) (?:\d+\. )?(?:Failure|Error)\b
         # GoogleTest, Bazel, .NET.
         ^\[  FAILED  \] \w+[./]|^//\S+ +FAILED in|^Failed \S.* \[[<\d ]+m?s\]$|\[FAIL\]$
+        # NUnit, tasty, HUnit, EUnit, Common Test, Dart, busted, Julia.
+        ^\d+\) (?:Failed|Error|Test Failure) : \S|\w: +FAIL(?: \([\d.]+s\))?$|^\#\#\# (?:Failure|Error) in:
+        \.\.\.\*failed\*$|^%%% .* ==> .*FAILED|^[\d:]+ \+\d+(?: ~\d+)? -\d+: .* \[E\]$
+        ^(?:Failure|Error) (?:→|->) \S|: (?:Test Failed|Error During Test) at \S
     """,
     ),
     # Nobody prints these but a test that fails; below a test's name they are its reason.
@@ -62,6 +68,8 @@ RULES = (
         ^(?:=+ )?[1-9]\d* (?:failed|errors?)(?:,| in )|^FAILED \((?:failures|errors)=|^test result: FAILED
         ^(?:\[ERROR\] )?Tests run: .*(?:Failures|Errors): [1-9]|^Tests: +[1-9]\d* failed|^FAIL\s+\S
         ^\d+ (?:examples|tests|runs|specs), .*\b[1-9]\d* (?:failures?|errors?)
+        ^\d+ out of \d+ tests failed|Some tests (?:failed\.$|did not pass)
+        ^Failed \d+/\d+ (?:subtests|test programs)
     """,
     ),
     # Mocha, Jasmine and others: the list that follows holds the reasons.
