@@ -20,6 +20,7 @@ from bot.rules.fields import (
     Prefix,
     Repo,
     Repos,
+    Role,
     Share,
     Url,
     Word,
@@ -28,8 +29,6 @@ from bot.rules.fields import (
 from bot.rules.globs import matches_path
 
 DEFAULT_BRANCH = "main"
-
-Role = Literal["anyone", "read", "triage", "write", "maintain", "admin", "nobody"]
 
 
 class Section(BaseModel):
