@@ -12,7 +12,7 @@ from bot.steps.stats import Floats
 __all__ = ["DEFAULT_MIN_EFFECT", "SHORT_HISTORY", "WINDOW", "Step", "find_steps"]
 
 WINDOW = 120
-DEFAULT_MIN_EFFECT = 0.04
+DEFAULT_MIN_EFFECT = 0.03
 
 
 class Step(NamedTuple):
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 def find_steps(values: Floats, min_effect: float) -> list[Step]:
     """The regressions in `values`: series by nights, logs of cost, oldest first, NaN for a gap.
 
-    `min_effect` is a fraction: 0.04 ignores slowdowns under 4%.
+    `min_effect` is a fraction: 0.03 ignores slowdowns under 3%.
     """
     values = np.asarray(values, dtype=np.float64)
     if not values.size:

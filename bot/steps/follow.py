@@ -7,9 +7,11 @@ import numpy as np
 
 from bot.steps.stats import NOISE_FLOOR, Floats, median, noise_of, tail_sums
 
-BACK_EVIDENCE = 7.0  # the log likelihood ratio that confirms a recovery
-NIGHT_EVIDENCE = 3.5  # the most that one night counts, so that one fast night closes nothing
+BACK_EVIDENCE = 6.0  # the log likelihood ratio that confirms a recovery
+NIGHT_EVIDENCE = 2.5  # the most that one night counts, so that one fast night closes nothing
 MOVE_NIGHTS = 5  # nights in a row that confirm another level
+QUICK_NIGHTS = 3  # enough when the move is twice as large as it must be
+MEMORY = 30  # nights that show how noisy the series has become
 MOVE_SIGMAS = 3.0
 MOVE_SHARE = 0.2  # of the reported regression: 100% slower becoming 105% is no news
 
@@ -28,34 +30,45 @@ def follow(values: Floats, baseline: float, reported: float, noise: float, min_e
     if len(series) < 2:
         return Course("same", reported, 0)
     least, noise = math.log1p(min_effect), max(noise, NOISE_FLOOR)
-    size = reported - baseline
+    # A regression often brings noise of its own, such as a second mode.
+    if len(series) > 2 * MOVE_NIGHTS:
+        noise = max(noise, noise_of(series[-MEMORY:]))
 
-    since = _back_since(series, baseline, size, noise, least)
+    since = _back_since(series, baseline, reported, noise, least)
     if since is not None:
         return Course("recovered", median(series[since:]), int(columns[since]))
 
-    latest = series[-MOVE_NIGHTS:]
-    present = median(latest)
-    clear = max(least, MOVE_SHARE * size, MOVE_SIGMAS * max(noise, noise_of(latest)))
-    if len(latest) == MOVE_NIGHTS and abs(present - reported) >= clear:
-        # Positive on nights that are nearer to the present level than to the reported one.
-        sides = np.sign((series - (present + reported) / 2) * (present - reported))
-        if sides[-MOVE_NIGHTS:].min() > 0 and present - baseline >= least:
+    clear = max(least, MOVE_SHARE * (reported - baseline), MOVE_SIGMAS * noise)
+    for nights, distance in ((MOVE_NIGHTS, clear), (QUICK_NIGHTS, 2 * clear)):
+        level = median(series[-nights:])
+        if len(series) <= nights or abs(level - reported) < distance or level - baseline < max(least, noise):
+            continue
+        # Positive on nights that are nearer to the new level than to the reported one.
+        sides = np.sign((series - (level + reported) / 2) * (level - reported))
+        if sides[-nights:].min() > 0:
             since = len(series) - 1 - int(sides[::-1].cumsum().argmax())
-            return Course("worse" if present > reported else "partial", present, int(columns[since]))
-    return Course("same", present, 0)
+            return Course("worse" if level > reported else "partial", level, int(columns[since]))
+    return Course("same", median(series[-MOVE_NIGHTS:]), 0)
 
 
-def _back_since(series: Floats, baseline: float, size: float, noise: float, least: float) -> int | None:
-    # Normal log likelihood ratio of "at the baseline" against "at the reported level".
-    nights = (size * (baseline + size / 2 - series) / noise**2).clip(-NIGHT_EVIDENCE, NIGHT_EVIDENCE)
-    totals = tail_sums(nights)
-    since = int(totals.argmax())
-    if totals[since] < BACK_EVIDENCE or totals[since:].min() <= 0:
+def _back_since(series: Floats, baseline: float, reported: float, noise: float, least: float) -> int | None:
+    since, _ = _return(series, baseline, reported, noise)
+    # A step is reported when it looks its largest, so ask the bad nights how large it really was.
+    bad = min(reported, max(median(series[:since]), baseline + least))
+    since, evidence = _return(series, baseline, bad, noise)
+    if evidence < BACK_EVIDENCE:
         return None
     # Nearer to the baseline is not yet back. The latest nights count too, for a fix in two stages.
-    for tail in (series[since:], series[since:][-MOVE_NIGHTS:]):
+    for tail in (series[since:], series[since:][-QUICK_NIGHTS:]):
         if median(tail) - baseline < max(least, noise):
             back = series[since:] - median(tail) < max(least, MOVE_SIGMAS * noise)
             return since + int(back.argmax())
     return None
+
+
+def _return(series: Floats, baseline: float, bad: float, noise: float) -> tuple[int, float]:
+    """The likeliest first night back at `baseline` from `bad`, and the log likelihood ratio for it."""
+    nights = (bad - baseline) * ((bad + baseline) / 2 - series[1:]) / noise**2
+    totals = tail_sums(nights.clip(-NIGHT_EVIDENCE, NIGHT_EVIDENCE))
+    best = int(totals.argmax())
+    return best + 1, float(totals[best]) if totals[best:].min() > 0 else 0.0

@@ -7,6 +7,7 @@ from bot.steps.shapes import DRIFT_EFFECTS, DRIFT_SIGMAS, LASTING, RECENT, SHORT
 from bot.steps.stats import NOISE_FLOOR, SIGMAS_PER_MOVE, Floats
 
 SIGMAS = 3.0
+WILD = 4.0  # a move counts as at most this many average moves
 # The screen uses means and the close look medians, so the screen asks for only part of the effect.
 SLACK = 0.7
 TAILS = np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 19, 24, RECENT])
@@ -32,8 +33,10 @@ def _screen(values: Floats, least: float) -> tuple[NDArray[np.bool_], NDArray[np
     packed[filled] = values[:, ::-1][known[:, ::-1]]
     sums = np.zeros((len(values), values.shape[1] + 1))
     packed.cumsum(axis=1, out=sums[:, 1:])
-    moves = (np.abs(np.diff(packed, axis=1)) * filled[:, 1:]).sum(axis=1, keepdims=True)
-    noise = np.maximum(moves / np.maximum(counts - 1, 1) / SIGMAS_PER_MOVE, NOISE_FLOOR)
+    moves = np.abs(np.diff(packed, axis=1)) * filled[:, 1:]
+    pairs = np.maximum(counts - 1, 1)
+    np.minimum(moves, WILD * moves.sum(axis=1, keepdims=True) / pairs, out=moves)
+    noise = np.maximum(moves.sum(axis=1, keepdims=True) / pairs / SIGMAS_PER_MOVE, NOISE_FLOOR)
 
     rows = np.arange(len(values))[:, None]
     tails = np.minimum(TAILS, counts)

@@ -15,15 +15,20 @@ RECENT = 30  # a step older than this many values is the series' level, not news
 LASTING = 12  # a level that held this long is a baseline; a shorter one is a dip
 LEVEL_SIGMAS = 5.0  # how clear an earlier change must be to end the baseline
 
-EVIDENCE = 9.0  # the log likelihood ratio that confirms a step
+BASELINE = 60  # nights, at most, that a step is measured against
+
+EVIDENCE = 8.0  # the log likelihood ratio that confirms a step
 NIGHT_EVIDENCE = 5.0  # the most that one night counts, for or against
 BLUR = 0.6  # width, in sigmas, of the bump that each baseline night adds to the density
+SPIKE_SHARE = 0.75  # a series that has spiked this much of a step needs a third night
+# The onset is the night with the most likelihood around it: a near miss still points at the right commits.
+AROUND = np.array([1.0, 1.1, 1.2, 1.1, 1.0])
 
-HUGE = math.log(1.15)
+HUGE = math.log(1.2)
 HUGE_SIGMAS = 8.0
 GROSS = math.log(1.5)
 
-DRIFT_EFFECTS = 1.5  # levels wander, so a drift must be this many minimum effects
+DRIFT_EFFECTS = 2.0  # levels wander, so a drift must be this many minimum effects
 DRIFT_SIGMAS = 2.5
 
 
@@ -85,35 +90,36 @@ def _huge(series: Floats, least: float) -> Rise | None:
 
 def _confirmed(series: Floats, least: float) -> Rise | None:
     """Weigh the latest nights under the baseline's own distribution against the same one moved up."""
-    onset = _likely_onset(series)
-    # The onset decides the baseline and the baseline the onset; they agree within a few rounds.
+    better = _likely_onset(series)
+    # The onset decides the baseline and the baseline the onset; they nearly always agree in two rounds.
     for _ in range(3):
+        onset = better
         if onset < SHORT_HISTORY or not 2 <= len(series) - onset <= RECENT:
             return None
-        start = _level_start(series[:onset])
-        good = series[start:onset]
-        baseline, level, noise = median(good), median(series[onset:]), noise_of(good)
-        if level - baseline < least / 2:
+        start = max(_level_start(series[:onset]), onset - BASELINE)
+        good, bad = series[start:onset], series[onset:]
+        # The median of all differences (Hodges-Lehmann) does not jump between modes as two medians do.
+        shift, noise = median((bad[:, None] - good).ravel()), noise_of(good)
+        if shift < least / 2:
             return None
         first = max(start, onset - LASTING)
-        nights = _evidence(series[first:], good, level - baseline, noise)
-        totals = tail_sums(nights)
-        best = first + int(totals.argmax())
-        if best == onset:
+        totals = tail_sums(_evidence(series[first:], good, shift, noise))
+        better = first + int(np.convolve(np.exp(totals - totals.max()), AROUND)[2:-2].argmax())
+        if better == onset:
             break
-        onset = best
-    else:
-        return None
+    since_onset, baseline = totals[onset - first :], median(good)
     # No stretch at the end may speak against the step: it could be over already.
-    ongoing = totals[onset - first :].min() > 0
-    if level - baseline < least or totals.max() < EVIDENCE or not ongoing:
+    if shift < least or since_onset[0] < EVIDENCE or since_onset.min() <= 0:
         return None
-    return Rise(onset, baseline, level, noise, "step")
+    if len(bad) == 2 and good.max() - baseline > SPIKE_SHARE * shift:
+        return None
+    return Rise(onset, baseline, baseline + shift, noise, "step")
 
 
 def _likely_onset(series: Floats) -> int:
     """The night from which the mean most clearly exceeds that of the nights just before."""
-    sums = np.concatenate(([0.0], series.cumsum()))
+    smooth, reach = without_spikes(series), 3 * noise_of(series)
+    sums = np.concatenate(([0.0], series.clip(smooth - reach, smooth + reach).cumsum()))
     onsets = np.arange(max(1, len(series) - RECENT - LASTING), len(series) - 1)
     before, after = np.minimum(onsets, 2 * LASTING), len(series) - onsets
     rises = (sums[-1] - sums[onsets]) / after - (sums[onsets] - sums[onsets - before]) / before
@@ -135,9 +141,10 @@ def _level_start(history: Floats) -> int:
 
 def _evidence(nights: Floats, good: Floats, shift: float, noise: float) -> Floats:
     """Per night, the log of how much likelier its value is if `good` has moved up by `shift`."""
-    distances = (np.stack((nights - shift, nights))[:, :, None] - good) / (BLUR * noise)
-    # Student's t with 5 degrees of freedom: timings have heavy tails.
-    bumps = 1 / (1 + distances * distances / 5)
-    moved, unmoved = (bumps * bumps * bumps).sum(axis=2)
+    # A short baseline has not shown all that the series can do, so it is blurred more.
+    width = BLUR * noise * (1 + SHORT_HISTORY / len(good))
+    distances = (np.array((nights - shift, nights))[:, :, None] - good) / width
+    # Student's t with 3 degrees of freedom: timings have heavy tails.
+    moved, unmoved = (1 / (3 + distances**2) ** 2).sum(axis=2)
     evidence: Floats = np.log(moved / unmoved).clip(-NIGHT_EVIDENCE, NIGHT_EVIDENCE)
     return evidence

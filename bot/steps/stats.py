@@ -20,10 +20,14 @@ def median(values: Floats) -> float:
 
 
 def noise_of(values: Floats) -> float:
-    """One sigma, from night-to-night moves: a step barely changes it, and a second mode counts in full."""
+    """One sigma, from night-to-night moves: a step or a spike barely changes it, a second mode counts."""
     if len(values) < 2:
         return NOISE_FLOOR
     moves = np.abs(values[1:] - values[:-1])
+    moves.sort()
+    # One wild night must not blind the detector for months, so the largest moves are cut down.
+    wild = min(2 + len(moves) // 30, len(moves) // 3)
+    moves[len(moves) - wild :] = moves[-wild - 1]
     return max(float(moves.sum()) / len(moves) / SIGMAS_PER_MOVE, NOISE_FLOOR)
 
 
