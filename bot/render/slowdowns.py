@@ -47,18 +47,18 @@ def caveats(issue: Issue) -> str:
 
 
 def _eager_slowed_too(one: Slowdown) -> bool:
-    if one.eager is None or one.reported <= one.old:
+    if one.eager is None or not 0 < one.old < one.reported:
         return False
     return math.log(one.eager[1] / one.eager[0]) >= _EAGER_SHARE * math.log(one.reported / one.old)
 
 
 def _amount(value: float, one: Slowdown) -> str:
-    number = f"{value:,.0f}" if 1000 <= value < 1e12 else f"{round(value, 12):.4g}"
+    number = f"{value:,.0f}" if 1000 <= value < 1e12 else f"{value:.4g}"
     return f"{number} {plain(one.measure.unit, 12)}".strip()
 
 
 def _ratio(old: float, new: float) -> str:
-    return f"{new / old:.2f}×" if old > 1e-12 else "from 0"
+    return f"{new / old:.2f}×" if old else "from 0"
 
 
 def _eager(one: Slowdown) -> str:

@@ -48,7 +48,7 @@ def pack_metrics(metrics: Metrics) -> bytes:
 
 def unpack_metrics(content: bytes) -> Metrics:
     columns = _METRICS.decode(zlib.decompress(content))
-    return {measure: _little(array("d", values)) for measure, values in columns}
+    return {measure: _little(array("f", values)) for measure, values in columns}
 
 
 def _little(values: "array[Number]") -> "array[Number]":

@@ -132,6 +132,16 @@ class StoredHistory:
     def metrics(self, day: date) -> Metrics:
         return packing.unpack_metrics(self._column("metrics", day))
 
+    def many(self, days: Sequence[date]) -> Iterable[tuple[Night, Metrics]]:
+        with self._engine.connect() as connection:
+            rows = connection.execute(
+                select(nights).filter_by(stream_id=self._id).where(nights.c.day.in_(days))
+            )
+            return [
+                (packing.unpack_night(row.day, row.statuses), packing.unpack_metrics(row.metrics))
+                for row in rows
+            ]
+
     def run(self, number: int) -> Run:
         with self._engine.connect() as connection:
             return load_run(connection, number)

@@ -1,7 +1,7 @@
 """A stream's cases and nights, read lazily from wherever they are kept."""
 
 from bisect import bisect_right, insort
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from typing import Protocol
 
@@ -22,6 +22,7 @@ class Records(Protocol):
     def night(self, day: date) -> Night: ...
     def metrics(self, day: date) -> Metrics: ...
     def run(self, number: int) -> Run: ...
+    def many(self, days: Sequence[date]) -> Iterable[tuple[Night, Metrics]]: ...
 
 
 class History:
@@ -58,6 +59,12 @@ class History:
         if day not in self._metrics:
             self._metrics[day] = self._records.metrics(day)
         return self._metrics[day]
+
+    def read_ahead(self, days: Sequence[date]) -> None:
+        """One query instead of two a night."""
+        for night, metrics in self._records.many([day for day in days if day not in self._metrics]):
+            self._nights.setdefault(night.day, night)
+            self._metrics[night.day] = metrics
 
     def series_position(self, position: int, metric: str) -> int:
         """A case can be in one issue for failing and in another for each metric, so each has a position."""

@@ -121,14 +121,18 @@ class Night:
                 codes[position] = code
 
 
-Metrics = dict[Measure, "array[float]"]  # NaN where a case has no value
+Metrics = dict[Measure, "array[float]"]  # single precision; NaN where a case has no value
 
 
 def add_metrics(metrics: Metrics, run: Run, positions: Sequence[int]) -> None:
+    size = max(positions, default=-1) + 1
+    vectors: dict[tuple[str, str, str], array[float]] = {}
     for position, result in zip(positions, run.results, strict=True):
         for name, metric in result.metrics.items():
-            if metric.value is not None:
-                values = metrics.setdefault(Measure(name, metric.unit, metric.better), array("d"))
-                if position >= len(values):
-                    values.extend([math.nan] * (position + 1 - len(values)))
-                values[position] = metric.value
+            if metric.value is None:
+                continue
+            measure = (name, metric.unit, metric.better)
+            if (values := vectors.get(measure)) is None:
+                values = vectors[measure] = metrics.setdefault(Measure(*measure), array("f"))
+                values.extend(array("f", [math.nan]) * (size - len(values)))
+            values[position] = metric.value

@@ -1,6 +1,6 @@
 """Triage a sequence of runs in memory, as the server would."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
 
 from msgspec import msgpack
@@ -25,6 +25,9 @@ class MemoryRecords:
 
     def metrics(self, day: date) -> Metrics:
         return self.nights[day][1]
+
+    def many(self, days: Sequence[date]) -> Iterable[tuple[Night, Metrics]]:
+        return (self.nights[day] for day in days)
 
     def run(self, number: int) -> Run:
         return msgpack.decode(self.runs[number], type=Run)

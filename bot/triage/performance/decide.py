@@ -24,6 +24,7 @@ _FEWEST_TOGETHER = 5
 
 def triage_metrics(board: Board) -> None:
     judge = Judge.of(board)
+    board.history.read_ahead(judge.days)
     update_rows(board, judge)
     if board.late or board.run.night not in judge.days:
         return  # a late night adds to the history, and the next current one is judged on it
@@ -54,7 +55,7 @@ def _judged(board: Board, measure: Measure) -> Indices:
     """The cases whose value of this metric is new tonight, if the rules want it judged."""
     metrics, wanted = board.history.metrics(board.run.night), board.nightly.performance.metrics
     night = board.history.night(board.run.night)
-    positions = np.flatnonzero(~np.isnan(np.frombuffer(metrics[measure])))
+    positions = np.flatnonzero(~np.isnan(np.frombuffer(metrics[measure], np.float32)))
     if board.has_new_run:
         is_new = np.array([False, *(outcome.run in board.history.new_runs for outcome in night.outcomes)])
         positions = positions[is_new[pick(night.codes, positions, 0).astype(np.intp)]]

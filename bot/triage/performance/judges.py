@@ -12,6 +12,7 @@ from bot.triage.board import Board
 from bot.triage.performance.series import Floats, typical
 
 DEFAULT_THRESHOLD = 0.1
+_ROUNDING = 1e-6  # values are kept in single precision, and exactly the threshold is not over it
 _RECENT = 10  # nights that stand in for a reference when only the threshold is fixed
 
 
@@ -34,7 +35,7 @@ class Judge:
         return cls(
             days,
             rules.min_effect or DEFAULT_MIN_EFFECT,
-            math.log1p(threshold) if threshold else None,
+            math.log1p(threshold) + _ROUNDING if threshold else None,
             pinned=reference is not None,
             close_after=board.nightly.close_after,
         )

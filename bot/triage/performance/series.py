@@ -38,7 +38,8 @@ class Scale(NamedTuple):
         return self.sign * math.log(max(value + self.offset, math.ulp(0)))
 
     def value(self, cost: float) -> float:
-        return math.exp(min(self.sign * cost, 700)) - self.offset
+        value = math.exp(min(self.sign * cost, 700))
+        return round(value - self.offset, 4) if self.offset else value
 
 
 def setting_of(board: Board, outcome: Outcome) -> Setting:
@@ -48,8 +49,10 @@ def setting_of(board: Board, outcome: Outcome) -> Setting:
 def pick(vector: "array[int] | array[float]", positions: Indices, missing: float) -> Floats:
     """A night's vector ends with the last case that it has."""
     values = np.frombuffer(vector, dtype=vector.typecode) if vector else np.empty(0)
-    picked = np.full(len(positions), missing, dtype=np.float64)
     inside = positions < len(values)
+    if inside.all():
+        return values[positions].astype(np.float64)
+    picked = np.full(len(positions), missing, dtype=np.float64)
     picked[inside] = values[positions[inside]]
     return picked
 
