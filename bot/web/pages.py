@@ -35,7 +35,9 @@ def pages(services: Services) -> Blueprint:
         headings = services.views().headings()
         with services.engine.connect() as connection:
             troubled = [job for job in find_jobs(connection) if job.error]
-        return render_template("home.html", issues=headings, jobs=troubled, rules_error=rules_report(services))
+        return render_template(
+            "home.html", issues=headings, jobs=troubled, rules_error=rules_report(services)
+        )
 
     @routes.get("/issues/<owner>/<name>/<int(max=2147483647):issue_id>")
     def issue(owner: str, name: str, issue_id: int) -> ResponseReturnValue:
