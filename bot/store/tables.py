@@ -1,6 +1,7 @@
 """The schema as it is today. Every change needs a migration; a test compares the two."""
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Date,
@@ -39,6 +40,7 @@ runs = Table(
     Column("received_at", Double, nullable=False),
     Column("triaged", Boolean, nullable=False),
     Column("notes", Text),
+    Column("is_answer", Boolean),  # to a trial, and so no part of any night
     UniqueConstraint("fingerprint", name="runs_content"),
     Index("runs_of_night", "stream_id", "night"),
 )
@@ -145,6 +147,46 @@ deliveries = Table(
     UniqueConstraint("guid", name="deliveries_guid"),
 )
 
+# A rerun or a bisection.
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("issue_id", Integer, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("is_active", Boolean, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("record", Text, nullable=False),
+    Index("tasks_of_issue", "repo", "issue_id"),
+)
+
+# One run of some cases at one commit: what an executor knows as a job.
+trials = Table(
+    "trials",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("task_id", Integer, ForeignKey("tasks.id"), nullable=False),
+    Column("token", Text, nullable=False),
+    Column("commit", Text, nullable=False),
+    Column("runner", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Column("deadline", Double, nullable=False),
+    Column("run_id", Integer, ForeignKey("runs.id")),
+    Column("problem", Text, nullable=False),
+    UniqueConstraint("token", name="trials_token"),
+    Index("trials_of_task", "task_id"),
+    Index("trials_by_state", "state"),
+)
+
+runner_tokens = Table(
+    "runner_tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("label", Text, nullable=False),
+)
+
 jobs = Table(
     "jobs",
     metadata,
@@ -171,6 +213,7 @@ notes = Table(
     Column("token", Text, nullable=False),
     Column("attempted_at", Double),
     Column("done", Boolean, nullable=False),
+    Column("comment_id", BigInteger),  # on GitHub, for a reply that is edited later
     UniqueConstraint("repo", "key", name="notes_identity"),
     Index("notes_of_issue", "repo", "number"),
 )
