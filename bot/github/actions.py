@@ -1,9 +1,10 @@
-"""What a workflow run left behind: its artifacts, its jobs and their logs."""
+"""Starting a workflow, and what a run left behind: its artifacts, its jobs and their logs."""
 
 from collections import deque
 
 from msgspec import Struct
 
+from bot.github.paths import segment
 from bot.github.transport import Transport
 
 MAX_LOG_BYTES = 512 * 2**20
@@ -41,6 +42,11 @@ class _Jobs(Struct):
 class Actions:
     def __init__(self, api: Transport) -> None:
         self._api = api
+
+    def dispatch(self, repo: str, workflow: str, ref: str, inputs: dict[str, str]) -> None:
+        """`workflow` is a file name; `ref` is a branch or tag, never a SHA. A repeat starts a second run."""
+        path = f"/actions/workflows/{segment(workflow)}/dispatches"
+        self._api.trigger(repo, path, {"ref": ref, "inputs": inputs})
 
     def artifacts(self, repo: str, run_id: int) -> list[Artifact]:
         """Of all attempts, so a name can occur twice."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from bot.github import wire
 from bot.github.actions import Actions
@@ -11,9 +12,11 @@ from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import segment
 from bot.github.transport import PAGE_SIZE, Transport
-from bot.github.types import IssueState, RemoteComment, RemoteIssue
-from bot.results.commits import Commit, CommitRange
+from bot.github.types import IssueState, PullHead, RemoteComment, RemoteIssue
+from bot.results.commits import Commit, CommitDetails, CommitRange
 from bot.settings import Settings
+
+T = TypeVar("T")
 
 MAX_COMMITS = 2000
 
@@ -82,6 +85,11 @@ class GitHub:
         path = f"/issues/{number}/comments"
         return self._api.write(repo, "POST", path, {"body": body}, wire.Comment).ours()
 
+    def edit_comment(self, repo: str, comment_id: int, body: str) -> RemoteComment:
+        """Safe to repeat; notifies nobody. Raises Refused if the comment was deleted."""
+        path = f"/issues/comments/{comment_id}"
+        return self._api.write(repo, "PATCH", path, {"body": body}, wire.Comment).ours()
+
     def react(self, repo: str, comment_id: int, content: str) -> None:
         """Safe to repeat."""
         path = f"/issues/comments/{comment_id}/reactions"
@@ -128,3 +136,30 @@ class GitHub:
             if not comparison.commits or len(commits) >= comparison.total_commits:
                 break
         return CommitRange(comparison.status, comparison.total_commits, commits)
+
+    def commit(self, repo: str, ref: str) -> CommitDetails | None:
+        """None if there is no such commit, or the repository is hidden from us."""
+        if not ref.strip("."):  # as a path, it would name another endpoint
+            return None
+        found = self._find(repo, f"/commits/{segment(ref)}", wire.Commit)
+        return found.details() if found else None
+
+    def resolve(self, repo: str, ref: str) -> str | None:
+        """The full SHA of a branch, tag or SHA. GitHub also finds the commits of forks by their SHA."""
+        found = self.commit(repo, ref)
+        return found.commit.sha if found else None
+
+    def is_branch(self, repo: str, name: str) -> bool:
+        return self._find(repo, f"/git/ref/{segment(f'heads/{name}')}", wire.Ref) is not None
+
+    def pull_head(self, repo: str, number: int) -> PullHead | None:
+        found = self._find(repo, f"/pulls/{number}", wire.Pull)
+        return found.ours() if found else None
+
+    def _find(self, repo: str, path: str, shape: type[T]) -> T | None:
+        try:
+            return self._api.get(repo, path, shape, public=True)
+        except Refused as error:
+            if error.status in (404, 409, 422):  # 409: an empty repository; 422: an unknown ref
+                return None
+            raise

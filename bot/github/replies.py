@@ -26,10 +26,13 @@ class Reply:
     headers: Mapping[str, str]  # names in lower case
     text: str = field(repr=False)
 
-    def parse(self, shape: type[T]) -> T:
-        """The body of a successful reply; for any other, the error that it stands for."""
+    def check(self) -> None:
         if not 200 <= self.status < 300:
             raise self._error()
+
+    def parse(self, shape: type[T]) -> T:
+        """The body of a successful reply; for any other, the error that it stands for."""
+        self.check()
         try:
             return msgspec.json.decode(self.text, type=shape)
         except msgspec.DecodeError as error:

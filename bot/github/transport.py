@@ -71,6 +71,12 @@ class Transport:
         self._pacer.reset_backoff()
         return result
 
+    def trigger(self, repo: str, path: str, body: object) -> None:
+        """A POST whose reply can be empty."""
+        with self._pacer.write():
+            self._send(repo, "POST", path, body=body).check()
+        self._pacer.reset_backoff()
+
     def graphql(self, repo: str, query: str, variables: dict[str, str | int]) -> Reply:
         return self._send(repo, "POST", GRAPHQL, body={"query": query, "variables": variables})
 

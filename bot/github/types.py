@@ -33,3 +33,9 @@ class RemoteComment:
     body: str
     author: str
     created_at: datetime
+
+
+@dataclass(frozen=True)
+class PullHead:
+    sha: str
+    is_fork: bool

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from bot.github.types import ROLES, IssueState, RemoteComment, RemoteIssue
+from bot.github.types import ROLES, IssueState, PullHead, RemoteComment, RemoteIssue
 from bot.results import commits
 
 
@@ -93,10 +93,21 @@ class GitCommit(Struct):
     committer: GitUser | None = None
 
 
+class Parent(Struct):
+    sha: str
+
+
+class File(Struct):
+    filename: str
+    patch: str = ""
+
+
 class Commit(Struct):
     sha: str
     commit: GitCommit
     author: Account | None = None
+    parents: list[Parent] = []
+    files: list[File] = []
 
     def ours(self) -> commits.Commit:
         author, committer = self.commit.author or GitUser(), self.commit.committer or GitUser()
@@ -105,7 +116,33 @@ class Commit(Struct):
             subject=self.commit.message.strip().partition("\n")[0].strip(),
             author=_login(self.author) or author.name,
             date=committer.date or author.date,
+            parents=[parent.sha for parent in self.parents],
         )
+
+    def details(self) -> commits.CommitDetails:
+        files = [commits.ChangedFile(file.filename, file.patch) for file in self.files]
+        return commits.CommitDetails(self.ours(), self.commit.message, _login(self.author), files)
+
+
+class Ref(Struct):
+    ref: str
+
+
+class Repository(Struct):
+    id: int
+
+
+class PullEnd(Struct):
+    sha: str
+    repo: Repository | None = None  # a fork can be deleted
+
+
+class Pull(Struct):
+    head: PullEnd
+    base: PullEnd
+
+    def ours(self) -> PullHead:
+        return PullHead(self.head.sha, is_fork=self.head.repo is None or self.head.repo != self.base.repo)
 
 
 class Comparison(Struct):

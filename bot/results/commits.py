@@ -13,9 +13,22 @@ class Commit(Struct, frozen=True):
     subject: str
     author: str  # a login, or the name in the commit when it has no account
     date: datetime | None  # when it was committed; git does not insist on one
+    parents: list[str] = []  # the first is the branch that was merged into
 
 
 class CommitRange(Struct, frozen=True):
     status: RangeStatus  # of the head, seen from the base
     total: int  # can exceed len(commits)
     commits: list[Commit]  # oldest first
+
+
+class ChangedFile(Struct, frozen=True):
+    path: str
+    patch: str = ""  # GitHub has none for a binary file or a huge change
+
+
+class CommitDetails(Struct, frozen=True):
+    commit: Commit
+    message: str
+    login: str  # empty when the author has no account
+    files: list[ChangedFile]  # against the first parent; of a huge commit, the first 300

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tests.fake_github import shapes
 from tests.fake_github.messages import Refusal, Reply, paged
-from tests.fake_github.state import State
+from tests.fake_github.state import Dispatch, State
 
 
 @dataclass
@@ -146,7 +146,16 @@ def download_log(state, request, repo, number):
     return Reply(302, b"", {"location": state.storage.link(None if log is None else log.encode())})
 
 
+def dispatch(state, request, repo, workflow):
+    home, ref = state.repo(repo), request.body["ref"]
+    if ref not in {"main", *home.branches, *home.tags}:
+        raise Refusal(422, f"No ref found for: {ref}", universal=True)
+    state.dispatches.append(Dispatch(home.name, workflow, ref, request.body.get("inputs", {})))
+    return Reply(204, b"")
+
+
 ROUTES = [
+    ("POST", "/repos/{repo}/actions/workflows/{workflow}/dispatches", dispatch),
     ("GET", "/repos/{repo}/actions/runs/{number}/artifacts", list_artifacts),
     ("GET", "/repos/{repo}/actions/runs/{number}/jobs", list_jobs),
     ("GET", "/repos/{repo}/actions/artifacts/{number}/zip", download_artifact),

@@ -46,6 +46,18 @@ def create_comment(state, request, repo, number):
     return Reply(201, _json(state, issue, add(state, issue, body, request.actor)))
 
 
+def edit_comment(state, request, repo, number):
+    body = request.body.get("body") or ""
+    if not body.strip() or len(body) > issues.MAX_BODY:
+        raise invalid("IssueComment", "body", "is blank or too long")
+    for issue in state.repo(repo).issues.values():
+        for comment in issue.comments:
+            if comment.id == int(number):
+                comment.body = body
+                return Reply(200, _json(state, issue, comment))
+    raise Refusal(404, "Not Found", universal=True)
+
+
 def react(state, request, repo, number):
     if not any(c.id == int(number) for issue in state.repo(repo).issues.values() for c in issue.comments):
         raise Refusal(404, "Not Found", universal=True)
@@ -58,6 +70,7 @@ def react(state, request, repo, number):
 
 
 ROUTES = [
+    ("PATCH", "/repos/{repo}/issues/comments/{number}", edit_comment),
     ("POST", "/repos/{repo}/issues/comments/{number}/reactions", react),
     ("GET", "/repos/{repo}/issues/{number}/comments", list_comments),
     ("POST", "/repos/{repo}/issues/{number}/comments", create_comment),

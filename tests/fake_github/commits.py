@@ -1,12 +1,14 @@
-"""Comparing commits of a linear history."""
+"""Commits and branches. Comparing goes by the order in which commits were added."""
 
 from tests.fake_github import shapes
 from tests.fake_github.messages import Refusal, Reply, paged
 
 MAX_UNPAGED = 250
+MAX_FILES = 300
 
 
 def _position(repo, ref):
+    ref = (repo.tags | repo.branches).get(ref, ref)
     if ref == "main" and repo.commits:
         return len(repo.commits) - 1
     found = [index for index, commit in enumerate(repo.commits) if commit.sha.startswith(ref.lower())]
@@ -21,6 +23,8 @@ def _json(state, repo, index):
     signature = {"name": commit.author, "email": "dev@acme.example", "date": shapes.timestamp(commit.date)}
     account = None if " " in commit.author else shapes.user(state, commit.author)
     parents = [repo.commits[index - 1].sha] if index else []
+    if commit.parents is not None:
+        parents = commit.parents
     return {
         "sha": commit.sha,
         "node_id": f"C_{commit.sha}",
@@ -65,4 +69,38 @@ def compare(state, request, repo, basehead):
     return Reply(200, body, headers)
 
 
-ROUTES = [("GET", "/repos/{repo}/compare/{basehead}", compare)]
+def get_commit(state, request, repo, ref):
+    repo = state.repo(repo)
+    try:
+        index = _position(repo, ref)
+    except Refusal:
+        raise Refusal(422, f"No commit found for SHA: {ref}") from None
+    files = [
+        {
+            **dict.fromkeys(["additions", "deletions", "changes"], 1),
+            **dict.fromkeys(["blob_url", "raw_url", "contents_url"], f"{state.web_url}/{repo.name}"),
+            **({"patch": patch} if patch else {}),
+            "sha": repo.commits[index].sha,
+            "filename": path,
+            "status": "modified",
+        }
+        for path, patch in repo.commits[index].files.items()
+    ]
+    return Reply(200, _json(state, repo, index) | {"files": files[:MAX_FILES]})
+
+
+def get_ref(state, request, repo, ref):
+    repo = state.repo(repo)
+    branches = {"main": repo.commits[-1].sha if repo.commits else repo.head} | repo.branches
+    if not (sha := {f"heads/{name}": sha for name, sha in branches.items()}.get(ref)):
+        raise Refusal(404, "Not Found")
+    url = state.url + request.path
+    target = {"type": "commit", "sha": sha, "url": url}
+    return Reply(200, {"ref": f"refs/{ref}", "node_id": f"REF_{sha}", "url": url, "object": target})
+
+
+ROUTES = [
+    ("GET", "/repos/{repo}/compare/{basehead}", compare),
+    ("GET", "/repos/{repo}/commits/{ref}", get_commit),
+    ("GET", "/repos/{repo}/git/ref/{ref}", get_ref),
+]

@@ -14,7 +14,7 @@ labels languages merges milestones notifications pulls releases stargazers statu
 tags teams trees clone git ssh svn html"""
 _COUNTS = """forks forks_count open_issues open_issues_count watchers watchers_count stargazers_count
 network_count subscribers_count size"""
-_FLAGS = "fork archived disabled has_projects has_wiki has_pages has_discussions"
+_FLAGS = "fork archived disabled has_projects has_wiki has_pages has_discussions has_downloads"
 
 
 def commit(home, before, changes):
@@ -26,11 +26,10 @@ def commit(home, before, changes):
     return sha
 
 
-def get_repo(state, request, repo):
-    home = state.repo(repo)
+def repo_json(state, home):
     owner, name = home.name.split("/")
     url = f"{state.url}/repos/{home.name}"
-    body = {
+    return {
         **shapes.identity(home.name),
         **{f"{link}_url": f"{url}/{link}" for link in _LINKS.split()},
         **dict.fromkeys(_COUNTS.split(), 0),
@@ -45,7 +44,10 @@ def get_repo(state, request, repo):
         "default_branch": "main",
         "url": url,
     }
-    return Reply(200, body)
+
+
+def get_repo(state, request, repo):
+    return Reply(200, repo_json(state, state.repo(repo)))
 
 
 def get_content(state, request, repo, path):

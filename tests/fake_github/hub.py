@@ -64,9 +64,25 @@ class FakeGitHub(People):
             return self.state.repos.setdefault(name.lower(), Repo(name, **options))
 
     def add_commits(self, repo, commits):
-        """Append (sha, message, author) to the history, oldest first."""
+        """Append (sha, message, author[, {path: patch}[, parents]]) to the history, oldest first."""
         with self.state.lock:
-            self.state.repo(repo).commits += [Commit(*commit, self.state.now()) for commit in commits]
+            self.state.repo(repo).commits += [Commit(*c[:3], self.state.now(), *c[3:]) for c in commits]
+
+    def add_branch(self, repo, name, sha):
+        self.state.repo(repo).branches[name] = sha
+
+    def add_tag(self, repo, name, sha):
+        self.state.repo(repo).tags[name] = sha
+
+    def add_pull(self, repo, sha, fork=None):
+        """Open a pull request with this head, and return its number."""
+        with self.state.lock:
+            home, number = (
+                self.state.repo(repo),
+                self.person_opens(repo, "A change", pull_request=True).number,
+            )
+            home.pulls[number], home.forks[number] = (home.head, sha), fork
+            return number
 
     def add_workflow_run(self, repo, **fields):
         """A finished run. Give it jobs and artifacts, then deliver its `completed()`."""
@@ -104,6 +120,10 @@ class FakeGitHub(People):
     def reactions(self, comment_id):
         with self.state.lock:
             return [content for _, content in self.state.reactions.get(comment_id, {})]
+
+    @property
+    def dispatches(self):
+        return list(self.state.dispatches)
 
     @property
     def writes(self):

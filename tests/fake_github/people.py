@@ -56,6 +56,7 @@ class People:
             number = number or self.person_opens(repo, "A change", pull_request=True).number
             base, before = home.pulls.get(number, (home.head, home.head))
             home.pulls[number] = base, contents.commit(home, before, files)
+            home.forks[number] = fork
             head = {"sha": home.pulls[number][1], "repo": {"full_name": fork or home.name}}
             return {
                 "action": action,

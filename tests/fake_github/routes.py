@@ -13,6 +13,7 @@ from tests.fake_github import (
     contents,
     graphql,
     issues,
+    pulls,
 )
 from tests.fake_github.messages import Refusal
 
@@ -36,6 +37,7 @@ _ROUTES = [
         graphql.ROUTES,
         contents.ROUTES,
         checks.ROUTES,
+        pulls.ROUTES,
     )
     for method, template, handler in routes
 ]

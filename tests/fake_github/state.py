@@ -55,6 +55,16 @@ class Commit:
     message: str
     author: str  # one with a space in it is a name without an account
     date: datetime
+    files: dict = field(default_factory=dict)  # path -> patch, or None for a binary file
+    parents: list | None = None  # by default, the commit before it
+
+
+@dataclass
+class Dispatch:
+    repo: str
+    workflow: str
+    ref: str
+    inputs: dict
 
 
 @dataclass
@@ -72,6 +82,9 @@ class Repo:
     trees: dict = field(default_factory=dict)  # SHA -> path -> bytes
     head: str = ""  # of the default branch, among the trees
     pulls: dict = field(default_factory=dict)  # number -> base and head SHA
+    forks: dict = field(default_factory=dict)  # number of a pull request -> the fork that it comes from
+    branches: dict = field(default_factory=dict)  # name -> SHA; "main" is the last commit unless it is here
+    tags: dict = field(default_factory=dict)
     check_runs: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     last_number: int = 0
@@ -93,6 +106,7 @@ class State:
         self.tokens = {}
         self.storage = None
         self.app = None
+        self.dispatches = []
         self.has_graphql = True
         self.reactions = {}  # comment id -> (login, content) -> reaction id
         self.lag_after_id = None
