@@ -56,6 +56,8 @@ def _parse_line(line: str, handle: str, table: Mapping[str, Spec]) -> Command | 
     meant = _meant(name, rest, table)
     if meant is None and request != line:  # "please update latest status"
         meant = next((table[word] for word in re.findall(r"\w+", rest.lower()) if word in table), None)
+        if meant and meant.name == "status":
+            return Command(meant)  # it changes nothing, so a guess is safe
     unknown = f"{code(first, 40)} is not a command."
     if meant:
         return Mistake(f"{unknown} Did you mean {written(handle, meant.usage)}?")

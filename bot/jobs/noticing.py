@@ -104,8 +104,12 @@ def _what_happened(
         )
     closure = Closure(_HOW.get(remote.state_reason, "completed"), remote.closed_at or now)
     # Asked again at each look, since the comment that names the other issue may follow the close.
-    is_unresolved = issue.duplicate_of is None and bool(issue.unrecovered) and closure.how == "duplicate"
-    if is_unresolved and (number := github.duplicate_of(remote.repo, remote.number)):
+    is_settled = issue.duplicate_of is not None or (
+        issue.closure and issue.closure.how != "duplicate" and not is_new
+    )
+    # After a transfer, the other issue is in a repository that our rules do not let us take over.
+    can_follow = closure.how == "duplicate" and remote.repo.lower() == issue.stream.repo and issue.unrecovered
+    if can_follow and not is_settled and (number := github.duplicate_of(remote.repo, remote.number)):
         return _follow_duplicate(services, issue, number, closure)
     if is_new:
         commit = ""

@@ -4,7 +4,7 @@ from bot.jobs.deciding import keep_decisions
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.jobs import Job
-from bot.store.runs import last_report
+from bot.store.runs import last_report, streams_of
 from bot.triage.night import Stream
 from bot.triage.silence import is_overdue, report_silence
 
@@ -26,8 +26,10 @@ def _check(services: Services, repo: str, keep: bool) -> bool:
     for name, nightly in services.rules_for(repo).nightlies.items():
         if nightly.repo.lower() != repo or nightly.expect_every is None:
             continue
-        stream = Stream(repo, name)
         with services.engine.begin() as connection:
+            # The default branch, unless the nightly has only ever reported others.
+            own = [stream for stream in streams_of(connection, repo) if stream.nightly == name]
+            stream = own[-1] if own and Stream(repo, name) not in own else Stream(repo, name)
             last = last_report(connection, stream)
         if not is_overdue(nightly, last.received_at if last else services.started_at, services.now()):
             continue

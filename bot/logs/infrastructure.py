@@ -6,8 +6,8 @@ import re2
 
 _FAULTS = (
     # Disk
-    r"no space left on device|disk quota exceeded|read-only file system|stale (?:nfs )?file handle|\bENOSPC\b",
-    r"not enough space on the disk|\[errno 5\] input/output error",
+    r"no space left on device|disk quota exceeded|read-only file system|stale (?:nfs )?file handle",
+    r"\bENOSPC\b|not enough space on the disk|\[errno 5\] input/output error",
     # Network
     r"temporary failure in name resolution|name or service not known|could not resolve host|\bEAI_AGAIN\b",
     r"network is unreachable|no route to host|max retries exceeded with url|connection timed out",

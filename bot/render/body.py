@@ -51,7 +51,7 @@ def issue_body(context: Context, issue: Issue, room: int = BODY_LIMIT) -> str:
         ),
         "sw_info": sw_info(context, parts),
         "cc": mentions(issue.cc),
-        "closes_after": count(nightly.close_after, "night")
+        "closes_after": count(max(member.needed for member in issue.members), "night")
         if nightly.auto_close and not issue.keep_open
         else "",
         "handle": context.handle,

@@ -45,6 +45,8 @@ def _subject(issue: Issue, members: list[Member], prefix: str) -> str:
         return "Inventory of failures at the first run"
     errors = Counter(member.failure.signature for member in members)
     error, size = errors.most_common(1)[0]
+    if issue.signature in errors and issue.signature:
+        error = issue.signature  # a duplicate may have brought others
     headline = title(next(row.failure.headline for row in members if row.failure.signature == error), 120)
     if issue.basis is Basis.INFRA:
         return f"Infrastructure fault: {headline or _models(members)}"

@@ -40,7 +40,11 @@ def triage(board: Board, also: Iterable[int] = ()) -> Decisions:
 
 def _is_watched(board: Board, issue: Issue) -> bool:
     if issue.basis is Basis.SILENCE:
-        return issue.stream == board.stream and board.has_new_run
+        is_current = not issue.last_report or board.run.night >= issue.last_report
+        is_own = issue.stream == board.stream or (
+            issue.stream.nightly == board.stream.nightly and not issue.last_report
+        )
+        return is_own and is_current and board.has_new_run
     return bool(board.own_members(issue))
 
 
@@ -61,6 +65,8 @@ def _new_failures(board: Board, tracked: set[int], also: Iterable[int]) -> list[
 def _conclude(board: Board, issue: Issue) -> None:
     if issue.mute and not issue.mute.holds(board.surroundings.now, board.newest):
         issue.mute = None
+    if issue.owed and issue.unrecovered and issue.is_open and not issue.mute:
+        board.event(issue, "cases of other owners joined while it was muted")
     if issue.is_open and issue.members:
         issue.checked = max(issue.checked, board.newest)
         refresh_evidence(board, issue)

@@ -26,7 +26,7 @@ def follow_error(board: Board, issue: Issue, member: Member, failure: Failure, a
         return None  # the case never got far enough to show whether its own error is gone
     is_new = failure.identity not in member.earlier_errors
     same, before = _nights_with(board, member, failure, at)
-    if not is_new and not old.infra and len(same) < NIGHTS_TO_BE_SURE:
+    if (member.flaky or not is_new) and not old.infra and len(same) < NIGHTS_TO_BE_SURE:
         return None
     member.earlier_errors = sorted({*member.earlier_errors, old.identity, failure.identity})
     was_specific = bool(old.signature) or issue.basis is Basis.ERROR

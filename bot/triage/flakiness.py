@@ -50,7 +50,7 @@ def _flaps(board: Board, position: int, window: list[Sighting]) -> bool:
         return False
     now, before = (failure_at(board, spell[0].mark, position) for spell in spells[:2])
     retried = Verdict.FLAKY in (spells[0][0].verdict, spells[1][0].verdict)
-    return not (now.infra or before.infra) and (retried or not is_different(before, now))
+    return not (now.infra or before.infra) and (retried or len(spells) > 2 or not is_different(before, now))
 
 
 def _spells(window: list[Sighting], apart: int) -> list[list[Sighting]]:

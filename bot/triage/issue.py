@@ -162,6 +162,7 @@ class Issue(Struct, kw_only=True, omit_defaults=True):
     siblings: list[tuple[CaseKey, str]] = []  # the same models' other configurations, with their status
     cc: list[str] = []  # mentioned in the body
     pinged: list[str] = []  # mentioned anywhere
+    owed: list[str] = []  # to be mentioned when the mute ends
     labels: list[str] = []
     follows: list[int] = []  # earlier issues about the same thing
     waiting: str = ""  # why it is not closed although nothing fails

@@ -50,14 +50,18 @@ def _owners(board: Board, issue: Issue, members: list[Member]) -> tuple[list[Own
 
 
 def assign_owners(board: Board, issue: Issue, event: Event) -> None:
-    if not (news := event.joined + event.relapsed + event.changed):
+    if not (news := event.joined + event.relapsed + event.changed) and not issue.owed:
         return
-    owners, maintainers = _owners(board, issue, news)
+    owners, maintainers = _owners(board, issue, news) if news else ([], [])
     if not issue.adopted:
         _label(issue, [*board.nightly.labels, *(label for owner in owners for label in owner.labels)])
+    handles = without_repeats(
+        [*issue.owed, *maintainers, *(cc for owner in owners for cc in owner.cc)], issue.pinged
+    )
     if event.quiet:
+        issue.owed = handles if issue.mute else issue.owed
         return
-    handles = without_repeats([*maintainers, *(name for owner in owners for name in owner.cc)], issue.pinged)
+    issue.owed = []
     issue.pinged = issue.pinged + handles
     if event.action == "open":
         issue.cc = handles

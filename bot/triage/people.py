@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from bot.results.status import Verdict
 from bot.triage.board import Board
 from bot.triage.issue import Basis, Closure, Issue, Member, Mute
@@ -32,7 +34,11 @@ def accept(board: Board, issue: Issue, closure: Closure) -> None:
 
 def reopen(board: Board, issue: Issue) -> None:
     issue.keep_open = _REOPENED
+    original = None if issue.duplicate_of is None else board.original_of(issue)
     board.revive(issue)
+    if original and (rows := [row for row in original.unrecovered if row.moved_from == issue.id]):
+        board.hand_over(original, issue, rows, "a person reopened the duplicate")
+        board.event(issue).quiet = True
 
 
 def give_up_reopening(board: Board, issue: Issue) -> None:
@@ -48,7 +54,8 @@ def settle_without_cases(issue: Issue, is_open: bool) -> None:
 def merge(board: Board, duplicate: Issue, original: Issue) -> None:
     """The cases follow a closed duplicate to the other issue."""
     original = board.original_of(original)
-    if original is duplicate:
+    if original is duplicate:  # each was closed as a duplicate of the other
+        duplicate.closure = duplicate.closure and replace(duplicate.closure, how="not_planned")
         return
     duplicate.duplicate_of = original.id
     homes = board.homes()
@@ -96,6 +103,7 @@ def failing_cases(board: Board, selects: Selects) -> list[Member]:
 
 def track(board: Board, issue: Issue, rows: list[Member]) -> None:
     reason = "a person asked for these cases to be tracked in another issue"
+    issue.keep_open = issue.keep_open if issue.keep_open == _REOPENED else ""
     homes = board.homes()
     for old in {home.id: home for row in rows if (home := homes.get(row.case))}.values():
         if old is not issue:

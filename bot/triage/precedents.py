@@ -23,14 +23,17 @@ class Precedents:
     def excuse(self, member: Member) -> Issue | None:
         """The issue on whose account this failure is not reported."""
         former, row = self._former(member)
+        if row and member.failure.signature and is_different(row.failure, member.failure):
+            former, row = None, None  # being flaky is no excuse for a new error
         issue = former or self._errors.get(member.failure.signature)
-        if issue is None:
-            return None
-        if issue.closure and issue.closure.how != "completed":
-            unchanged = row is not None and issue.closed is not None and member.since <= issue.closed
-            return issue if issue.closure.how == "not_planned" or unchanged else None
-        was_fixed = issue.close_reason == "completed" or (row is not None and row.state is State.FIXED)
-        return issue if was_fixed and self._predates_fix(issue, row, member) else None
+        if issue and issue.closure and issue.closure.how != "completed":
+            return issue if _is_dismissed(issue, row, member) else None
+        if not (issue and (issue.close_reason == "completed" or (row and row.state is State.FIXED))):
+            # Its issue may have ended otherwise, and its fix be on record in another.
+            issue, row = self._rows.get(member.position, (None, None))
+            if not (issue and row and row.state is State.FIXED and not issue.closure):
+                return None
+        return issue if self._predates_fix(issue, row, member) else None
 
     def home(self, member: Member) -> Issue | None:
         former, row = self._former(member)
@@ -39,7 +42,7 @@ class Precedents:
             former
             and row
             and self._takes_back(former, row, member)
-            and (former.basis is Basis.CHOSEN or not same_error)
+            and (former.basis is Basis.CHOSEN or member.flaky or not same_error)
         ):
             return former
         if same_error and self._is_recent(member, same_error.closed) and same_error.can_take_cases:
@@ -96,6 +99,16 @@ class Precedents:
                     found[row.failure.signature] = issue
         found.pop("", None)
         return found
+
+
+def _is_dismissed(issue: Issue, row: Member | None, member: Member) -> bool:
+    """Not planned holds for good, except for a heap of failures or an outage; the rest until a change."""
+    is_heap = issue.basis in (*_COLLECTIONS, Basis.INFRA)
+    if issue.closure and issue.closure.how == "not_planned" and not is_heap:
+        return True
+    return row is not None and (
+        member.since <= (issue.closed or date.max) or bool(row.flaky and member.flaky)
+    )
 
 
 def _ended(issue: Issue, row: Member) -> date | None:

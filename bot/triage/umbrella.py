@@ -26,9 +26,11 @@ def open_within_cap(board: Board, members: list[Member]) -> list[Issue]:
         for issue, group in zip(opened, groups, strict=True):
             board.admit(issue, group.members)
         return opened
-    if umbrella is None and room < 1:
+    umbrella = umbrella or _same_umbrella(board, members)
+    ordinary = [issue for issue in tonight if issue.basis is not Basis.INFRA]
+    if umbrella is None and room < 1 and ordinary:
         # Earlier uploads used up the cap, so the night's last issue has to take the rest.
-        umbrella = max(tonight, key=lambda issue: issue.id)
+        umbrella = max(ordinary, key=lambda issue: issue.id)
         umbrella.basis, umbrella.signature = Basis.UMBRELLA, ""
     if umbrella:
         board.admit(umbrella, members, reason)
@@ -36,6 +38,21 @@ def open_within_cap(board: Board, members: list[Member]) -> list[Issue]:
     umbrella = board.open(Basis.UMBRELLA, reason)
     board.admit(umbrella, members)
     return [umbrella]
+
+
+def _same_umbrella(board: Board, members: list[Member]) -> Issue | None:
+    """One that held most of these cases a short while ago."""
+    cases = {member.case for member in members}
+    for issue in sorted(board.issues.values(), key=lambda issue: -issue.id):
+        is_recent = board.newest - (issue.closed or issue.opened) <= board.nightly.reopen_within
+        if (
+            issue.basis is Basis.UMBRELLA
+            and is_recent
+            and issue.can_take_cases
+            and 2 * sum(row.case in cases for row in issue.members) > len(cases)
+        ):
+            return issue
+    return None
 
 
 def break_up(board: Board, umbrella: Issue) -> None:

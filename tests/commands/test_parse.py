@@ -88,7 +88,6 @@ def test_the_handle_is_a_setting(handle):
         ("acept known issue", "Did you mean `@bot accept REASON`?"),
         ("mtue 3d", "Did you mean `@bot mute DURATION`?"),
         ("--help", "Did you mean `@bot help`?"),
-        ("please update latest status", "Did you mean `@bot status`?"),
         ("frobnicate", "`@bot help` lists them"),
         ("accept", "needs REASON"),
         ('accept ""', "needs REASON"),
@@ -142,3 +141,8 @@ def test_every_example_parses(spec):
 def test_nothing_in_a_quote_is_a_command_and_no_mistake_mentions_anyone(body):
     assert said("\n".join(f"> {line}" for line in body.split("\n"))) == []
     assert not any("@x" in answer for answer in said(body))
+
+
+def test_asking_for_the_latest_status_in_words_gives_it():
+    [command] = parse("@bot please update latest status.", "bot")
+    assert command.spec.name == "status"

@@ -188,3 +188,77 @@ def test_issues_that_share_a_culprit_link_to_each_other(bot):
     two_issues(bot)
     first, second = bot.issues
     assert ("is suspected in #2." in first.body, "is suspected in #1." in second.body) == (True, True)
+
+
+def test_two_issues_closed_as_duplicates_of_each_other_stay_closed(bot):
+    run = two_issues(bot)
+    for number, other in ((1, 2), (2, 1)):
+        bot.hub.person_closes(REPO, number, "duplicate", duplicate_of=other)
+        bot.deliver("issues", {"action": "closed", "issue": {"number": number}})
+    bot.send(run(3, "fail"))
+    assert [issue.state for issue in bot.issues] == ["closed", "closed"]
+
+
+def test_reopening_a_duplicate_takes_its_cases_back(bot):
+    two_issues(bot)
+    bot.hub.person_closes(REPO, 1, "duplicate", duplicate_of=2)
+    bot.deliver("issues", {"action": "closed", "issue": {"number": 1}})
+    assert TYPE_ERROR in bot.issues[1].title
+    bot.hub.person_reopens(REPO, 1)
+    bot.deliver("issues", {"action": "reopened", "issue": {"number": 1}})
+    assert [issue.body.count("still failing") for issue in bot.issues] == [1, 1]
+
+
+def test_a_duplicate_in_another_repository_is_not_looked_for_in_ours(bot):
+    bot.hub.add_repo("acme/vision")
+    *earlier, last = story(resnet="PFF")
+    bot.send(*earlier)
+    unrelated = bot.hub.person_opens(REPO, "Unrelated", "Text")
+    bot.hub.transfer(REPO, 1, "acme/vision")
+    bot.hub.person_opens("acme/vision", "The original")
+    bot.hub.person_closes("acme/vision", 1, "duplicate", duplicate_of=2)
+    bot.send(last)
+    assert (unrelated.body, len(bot.issues)) == ("Text", 1)
+
+
+def test_dismissing_one_outage_does_not_hide_the_next(bot, tell):
+    bot.send(*story(resnet="P"), night(2, error="compiler crashed"))
+    bot.hub.person_closes(REPO, 1, "not_planned")
+    tell("closed")
+    bot.send(night(3, error="compiler crashed"), night(4, result("resnet", "pass")))
+    assert outline(bot) == [("closed", 0)]
+    bot.send(night(90, error="no MKL"))
+    assert outline(bot) == [("closed", 0), ("open", 0)]
+
+
+def test_a_deleted_flaky_issue_stays_away_but_hides_no_new_error(bot, tell):
+    runs = story(KEY_ERROR, resnet="PFPFPFPF")
+    bot.send(*runs[:6])
+    bot.hub.delete(REPO, 1)
+    tell("deleted")
+    bot.send(*runs[6:])
+    assert outline(bot) == []
+    bot.send(night(9, result("resnet", message=TYPE_ERROR)))
+    assert outline(bot) == [("open", 0)]
+
+
+def test_an_owner_whose_case_joined_during_a_mute_is_told_when_it_ends(bot):
+    bot.set_rules("owners:\n  - {match: {name: bert}, cc: [acme/nlp]}\n")
+    runs = story(KEY_ERROR, resnet="PFFFF", bert="PPFFF")
+    bot.send(*runs[:2])
+    comment = bot.hub.person_comments(REPO, 1, "@bot mute 1d")
+    said = {"id": comment.id, "body": comment.body, "user": {"login": comment.author}}
+    bot.deliver("issue_comment", {"action": "created", "issue": {"number": 1}, "comment": said})
+    bot.send(runs[2])
+    assert not any("@acme/nlp" in comment.body for comment in bot.issues[0].comments)
+    bot.send(*runs[3:])
+    assert sum("@acme/nlp" in comment.body for comment in bot.issues[0].comments) == 1
+
+
+def test_an_old_commits_error_reopens_nothing_though_its_issue_ended_by_a_move(bot):
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 6)])
+    changed = night(3, result("resnet", message=TYPE_ERROR))
+    bot.send(
+        *story(KEY_ERROR, resnet="PF"), changed, night(4, result("resnet", "pass")), failing(5, commit=sha(2))
+    )
+    assert [issue.state for issue in bot.issues] == ["closed", "closed"]

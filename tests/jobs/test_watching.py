@@ -26,6 +26,15 @@ def test_a_silent_nightly_gets_one_issue_after_a_grace_and_it_closes_on_return(b
     assert (issue.state_reason, len(issue.comments)) == ("completed", 1)
 
 
+def test_a_backfilled_night_does_not_end_a_silence(bot):
+    bot.set_rules(expect_every="1d")
+    old, last = (run | {"branch": "nightly"} for run in story(resnet="PP"))
+    bot.send(last)
+    wait(bot, 2)
+    bot.send(old)
+    assert [(day(2) in issue.title, issue.state) for issue in bot.issues] == [(True, "open")]
+
+
 def test_a_nightly_that_never_reported_is_missed_too_and_a_persons_close_stands(bot):
     bot.set_rules(expect_every="1d")
     wait(bot, 2)

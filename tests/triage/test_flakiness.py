@@ -38,3 +38,12 @@ def test_two_different_errors_in_a_row_are_not_flakiness():
 def test_passing_on_a_retry_is_reported_only_when_it_keeps_happening():
     assert play(story(resnet="PKPKP")).lines == []
     assert play(story(resnet="PKPKPK")).issues[1]["kind"] == "flaky"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_flaky_case_whose_error_varies_settles_in_one_issue(seed):
+    chance = random.Random(seed)
+    choices = [*[("pass", "")] * 4, ("fail", KEY_ERROR), ("timeout", "")]
+    outcome = play([night(at, result("resnet", *chance.choice(choices))) for at in range(1, 101)])
+    assert len(outcome.failing) == 1
+    assert len([action for action in outcome.actions if action[0] > 30]) <= 2

@@ -120,3 +120,8 @@ def test_rules_can_add_wrappers_and_masks():
     runs = [suite(1), suite(2, **errors)]
     assert len(play(runs).issues) == 2
     assert len(play(runs, "errors: {wrappers: [HarnessAbort], masks: ['host-\\w+']}\n").issues) == 1
+
+
+def test_a_mass_failure_that_returns_reopens_its_umbrella():
+    outcome = play([suite(at, everything=KEY_ERROR if at % 2 == 0 else None) for at in range(1, 5)])
+    assert outcome.actions == [(2, 1, "open"), (3, 1, "close"), (4, 1, "reopen")]
