@@ -38,7 +38,8 @@ __all__ = [
     "plan",
 ]
 
-SURE = 0.995
+# Above the 99% that is promised, since no model of noise is exact.
+SURE = 0.992
 LARGEST_BUDGET = 400
 
 
@@ -46,9 +47,9 @@ def default_budget(size: int, model: Failing | Slowing) -> int:
     """A few times what a search usually takes, which leaves room for bad luck and broken builds."""
     halvings = math.ceil(math.log2(max(size, 2)))
     if isinstance(model, Failing):
-        effort = 4 / model.rate**1.3
+        effort = 6 / max(model.rate, 0.01) ** 1.2
     else:
-        effort = 8 + 24 * min(noise_floor(model) / model.step, 10) ** 2
+        effort = 12 + 40 * min(noise_floor(model) / model.step, 10) ** 2
     return min(math.ceil((halvings + 4) * effort), LARGEST_BUDGET)
 
 

@@ -48,6 +48,7 @@ class Belief:
         self.proven = _normal(likelihood * _prior(size, []))
         self.suspected = _normal(likelihood * _prior(size, search.prior))
         self.strength = float(self.proven @ fit.strength[self._splits])
+        self.levels = fit.levels and (fit.levels[0][self._splits], fit.levels[1][self._splits])
 
     def _value(self, seen: Observation) -> float | None:
         """None for a result that says nothing about this kind of search."""

@@ -16,7 +16,7 @@ Ints = NDArray[np.int64]
 
 # Rates that a failure may really have, and how much belief goes to them and not to history's rate.
 OTHER_RATES = np.array([0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95])
-DOUBT_IF_FLAKY = 0.3
+DOUBT_IF_FLAKY = 0.08
 DOUBT_IF_STEADY = 0.001
 # A good commit almost never fails, unless the executor itself is unreliable.
 FLUKE_RATES = np.array([1e-5, 0.05])
@@ -35,6 +35,8 @@ class Fit(NamedTuple):
     log_likelihood: Floats
     # For each split: a broken commit's failure rate, or the step in units of noise.
     strength: Floats
+    # For each split of a slowdown: the good and the bad commits' level, in units of noise.
+    levels: tuple[Floats, Floats] | None = None
 
 
 def fit_failing(model: Failing, ranks: Ints, failed: Floats, tested: int) -> Fit:
@@ -90,7 +92,10 @@ def fit_slowing(model: Slowing, ranks: Ints, values: Floats, tested: int) -> Fit
     of_noise = -NOISE_WEIGHT / 2 * (np.log(variance) + noise**2 / variance)
     of_step = _log_t(((step - model.step) / spread) ** 2) - np.log(spread**2 * (seen + expected)) / 2
     strength = np.where(stepped, step, model.step) / np.sqrt(variance)
-    return Fit(of_values + of_noise + stepped * of_step, strength)
+    log_likelihood = of_values + of_noise + stepped * of_step
+    best = log_likelihood.argmax()
+    good = (level - level[best]) / np.sqrt(variance[best])
+    return Fit(log_likelihood, strength, (good, good + step / np.sqrt(variance[best])))
 
 
 def _medians(ascending: Floats, chosen: NDArray[np.bool_]) -> Floats:

@@ -22,15 +22,16 @@ def at_ends(belief: Belief, pending: Sequence[int], room: int) -> list[int] | No
     """Probes that show whether there is anything to find, or None once that is known."""
     if not belief.failing:
         ends = _measurable_ends(belief)
-        if belief.flat() < ALIKE and belief.runs[belief.tested[[0, -1]]].min() >= 2:
+        if belief.flat() < ALIKE and belief.runs[ends].min() >= 2:
             return None
         return _in_turn(belief, ends, pending, room)
     last = belief.size - 1
     unseen = [end for end in (last, 0) if belief.untried[end]]
     chosen = [end for end in unseen if end not in pending][:room]
     unreproduced = not belief.blocked[last] and not belief.fails.any()
-    if unreproduced and (belief.strength < STEADY or last not in [*pending, *unseen]):
-        return chosen + [last] * (room - len(chosen) if belief.strength < STEADY else room > len(chosen))
+    if unreproduced and (belief.strength < STEADY or last not in [*pending, *chosen]):
+        copies = room if belief.strength < STEADY else 1
+        return (chosen + [last] * copies)[:room]
     return chosen if unseen or unreproduced else None
 
 
@@ -55,7 +56,7 @@ def most_telling(belief: Belief, pending: Sequence[int], room: int) -> list[int]
     chances = belief.suspected if belief.suspected.max() < PROVING else belief.proven
     bad = chances.cumsum()[:-1]
     testable = belief.testable()
-    alone = _information(belief, bad)
+    alone = _disagreement(chances, *belief.levels) if belief.levels else _information(belief, bad)
     best = float((alone * testable).max())
     # A probe that settles its commit cuts the range in two; a noisy one leaves it much as it was.
     settles = float(_information(belief, np.array([0.5]))[0])
@@ -65,7 +66,7 @@ def most_telling(belief: Belief, pending: Sequence[int], room: int) -> list[int]
         cuts = np.concatenate([[0], np.sort(bad[running]), [1]])
         piece = np.clip(np.searchsorted(cuts, bad), 1, len(cuts) - 1)
         low, width = cuts[piece - 1], np.maximum(cuts[piece] - cuts[piece - 1], 1e-300)
-        within = width * _information(belief, (bad - low) / width)
+        within = np.minimum(alone, width * _information(belief, (bad - low) / width))
         repeats = np.bincount(running, minlength=belief.size)
         worth = (settles * within + (1 - settles) * alone / (1 + repeats / 4)) * testable
         index = int(np.where(belief.blocked, -1, worth).argmax())
@@ -82,6 +83,20 @@ def _information(belief: Belief, bad: Floats) -> Floats:
         return _entropy(bad * belief.strength) - bad * _entropy(np.array([belief.strength]))
     gaussian = np.log1p(bad * (1 - bad) * belief.strength**2) / math.log(4)
     return np.minimum(gaussian, _entropy(bad))
+
+
+def _disagreement(chances: Floats, good: Floats, bad: Floats) -> Floats:
+    """Bits from one measurement of each commit, by how far the explanations' forecasts for it differ.
+
+    A commit measured often sets the level of whichever side it is put on, so all forecasts for it agree.
+    This then turns to commits whose side is known, where asking only "good or bad?" would never move on.
+    """
+
+    def moment(power: int) -> Floats:
+        return (chances * (bad**power - good**power)).cumsum()[:-1] + float(chances @ good**power)
+
+    bits: Floats = np.log1p(np.maximum(moment(2) - moment(1) ** 2, 0)) / math.log(4)
+    return bits
 
 
 def _entropy(chance: Floats) -> Floats:
