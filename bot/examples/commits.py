@@ -2,8 +2,9 @@
 
 import hashlib
 
+from bot.culprit.messages import pull_request_of
 from bot.render.context import Span
-from bot.results.commits import Commit, CommitRange
+from bot.results.commits import ChangedFile, Commit, CommitDetails, CommitRange
 
 _GAINED: dict[str, list[list[tuple[str, str]]]] = {
     "acme/torch": [
@@ -38,6 +39,27 @@ _GAINED: dict[str, list[list[tuple[str, str]]]] = {
     ],
 }
 
+# By the number of the pull request.
+_CHANGED = {
+    4101: ChangedFile("torch/_dynamo/variables/dicts.py", "+    def call_or(self, other):"),
+    4107: ChangedFile("docs/source/notes/autograd.rst", "-teh graph\n+the graph"),
+    4096: ChangedFile(
+        "torch/_inductor/kernel/conv.py", "-    x.realize()\n+    origin = x.data.get_origin_node()"
+    ),
+    4110: ChangedFile(".lintrunner.toml", "+    'ruff==0.11.2',"),
+    4119: ChangedFile("aten/src/ATen/native/cpu/Nms.cpp", "+  at::parallel_for(0, boxes, 1, suppress);"),
+    4124: ChangedFile("torch/_inductor/kernel/bmm.py", "+    origin = mat1.data.get_origin_node()"),
+    4126: ChangedFile("docs/source/tensors.rst", "+float8_e4m3fn"),
+    4133: ChangedFile("torch/_inductor/ir.py", "+        self.origin_node = data.origin_node"),
+    4140: ChangedFile("test/conftest.py", "+collect_ignore = ['cpp']"),
+    4144: ChangedFile("docs/source/cache.rst", "+The cache folder"),
+    310: ChangedFile("src/torchaudio/backend/sox.py", "-def load(path):"),
+    871: ChangedFile("src/ATen/native/xpu/RoiAlign.cpp", "+  roi_align_kernel(input, rois, output);"),
+    874: ChangedFile("src/ATen/native/xpu/BatchNorm.cpp", "+  weight = weight * scale;"),
+    875: ChangedFile("test/xpu/skip_list.py", "+    'test_large_sort',"),
+    882: ChangedFile("src/ATen/native/xpu/RoiAlign.cpp", "+  DISPATCH_CASE(kBFloat16)"),
+}
+
 
 def _sha(repo: str, subject: str) -> str:
     return hashlib.sha1(f"{repo} {subject}".encode(), usedforsecurity=False).hexdigest()
@@ -59,3 +81,14 @@ def commit_ranges() -> dict[Span, CommitRange]:
                     "ahead", len(commits), commits
                 )
     return ranges
+
+
+def commit_details() -> list[tuple[str, CommitDetails]]:
+    """Each with its repository."""
+    found = []
+    for repo, steps in _GAINED.items():
+        for subject, author in (commit for step in steps[1:] for commit in step):
+            commit = Commit(_sha(repo, subject), subject, author, None)
+            changed = _CHANGED[pull_request_of(subject) or 0]
+            found.append((repo, CommitDetails(commit, subject, author, [changed])))
+    return found

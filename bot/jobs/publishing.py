@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from bot.github.errors import GitHubError, Unavailable
+from bot.jobs.culprit_uploads import UPLOADS, take_uploaded_logs
+from bot.jobs.culprits import tell_of_culprit
 from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
@@ -10,8 +12,9 @@ from bot.publish.commit_logs import fetch_commit_logs
 from bot.publish.issue_sync import IssueSync
 from bot.publish.once import Once, Unsettled
 from bot.render.suspects import sole_suspect
+from bot.store.guilty_logs import waiting_uploads
 from bot.store.jobs import Job
-from bot.store.publications import get_publication, save_publication
+from bot.store.publications import get_publication, open_issues_blaming, save_publication
 from bot.triage.issue import Issue
 
 
@@ -34,6 +37,11 @@ def sync_issue(services: Services, job: Job) -> None:
     if remote and _passing_fault(errors):
         with services.engine.begin() as connection:
             services.queue.add(connection, job.repo, Kind.COMMIT_LOG, issue.id)
+    with services.engine.begin() as connection:
+        if waiting_uploads(connection, job.repo):  # their night was waiting for its other shards
+            services.queue.add(connection, job.repo, Kind.COMMIT_LOG, UPLOADS)
+    if remote:
+        tell_of_culprit(services, issue)
 
 
 def _link_by_culprit(services: Services, issue: Issue) -> None:
@@ -42,11 +50,15 @@ def _link_by_culprit(services: Services, issue: Issue) -> None:
         publication = get_publication(connection, repo, issue.id)
         if publication.culprit != (culprit := sole_suspect(context, issue)):
             save_publication(connection, repo, issue.id, replace(publication, culprit=culprit))
-            for other in context.same_culprit:
+            former = open_issues_blaming(connection, repo, publication.culprit) if publication.culprit else []
+            for other in [*context.same_culprit, *former]:
                 services.queue.add(connection, repo, Kind.SYNC, other)
 
 
 def complete_commit_log(services: Services, job: Job) -> None:
+    if job.subject == UPLOADS:
+        take_uploaded_logs(services, job.repo)
+        return
     views = services.views()
     issue = views.issues(job.repo).get(job.subject)
     if services.github is None or issue is None or not issue.is_open:

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from sqlalchemy import Engine
 
+from bot.culprit.clues import clues_of
+from bot.culprit.ranking import Ranking, rank
 from bot.render.body import issue_body
 from bot.render.comment import event_comment
-from bot.render.context import Context
+from bot.render.context import Context, Span
 from bot.render.suspects import sole_suspect, spans_of
 from bot.render.title import issue_title
 from bot.results.model import CaseKey
 from bot.rules.ruleset import Rules
 from bot.settings import Settings
+from bot.store.commit_details import known_details
 from bot.store.issues import Destination, StoredIssues, repos_with_issues
 from bot.store.log_links import LogPlace, log_token
 from bot.store.publications import find_events, get_publication, open_issues_blaming
@@ -67,10 +71,27 @@ class Views:
         )
         with self._engine.connect() as connection:
             context = replace(context, ranges=known_ranges(connection, spans_of(context, issue)))
+            if named := issue.culprit:
+                details = known_details(connection, named.repo, [named.sha]).get(named.sha)
+                context = replace(context, culprit_details=details)
             culprit = sole_suspect(context, issue)
             alike = open_issues_blaming(connection, issue.stream.repo, culprit) if culprit else []
         handle = "" if self._settings.preview else self._settings.handle
-        return replace(context, same_culprit=[other for other in alike if other != issue.id], handle=handle)
+        return replace(
+            context,
+            same_culprit=[other for other in alike if other != issue.id],
+            handle=handle,
+            ranking=cache(partial(self.ranking, issue)),
+            public_url=self._settings.public_url,
+        )
+
+    def ranking(self, issue: Issue, span: Span) -> Ranking | None:
+        """From what is stored; None if the range is not."""
+        with self._engine.connect() as connection:
+            if (known := known_ranges(connection, [span]).get(span)) is None:
+                return None
+            details = known_details(connection, span.repo, (commit.sha for commit in known.commits))
+        return rank(clues_of(self._rules_for(issue.stream.repo), issue), known.commits, details)
 
     def heading(self, issue: Issue) -> Heading:
         with self._engine.connect() as connection:

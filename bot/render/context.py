@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.results.commits import CommitRange
+from bot.culprit.ranking import Ranking
+from bot.results.commits import CommitDetails, CommitRange
 from bot.results.model import CaseKey
 from bot.rules.model import Nightly
 from bot.rules.ruleset import Rules
@@ -26,6 +27,9 @@ class Context:
     reference: Callable[[int], str] = "#{}".format  # from our id of an issue to its name on GitHub
     log_url: Callable[[int, CaseKey], str] = lambda run, key: ""
     ranges: Mapping[Span, CommitRange] = field(default_factory=dict)
+    ranking: Callable[[Span], Ranking | None] = lambda span: None
+    culprit_details: CommitDetails | None = None
+    public_url: str = ""
     same_culprit: Sequence[int] = ()  # other open issues
     handle: str = ""  # empty where nobody can give commands
 

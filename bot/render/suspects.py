@@ -1,13 +1,16 @@
 """The suspected commit or range, with its log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.render.context import Context, Span
+from bot.render.culprit import culprit_folds, culprit_verdict
 from bot.render.escape import cell, code, link, plain
+from bot.render.ranking import likeliest
 from bot.render.versions import commit_link, compare_url, components
 from bot.render.words import count, listed, table
 from bot.results.commits import Commit
-from bot.triage.issue import Basis, Issue
+from bot.triage.issue import Basis, Culprit, Issue
 
 MOST_SPANS = 8
 
@@ -17,6 +20,7 @@ class Suspects:
     verdict: str
     log_title: str = ""
     log: str = ""
+    folds: Sequence[tuple[str, str]] = ()  # more titles, with their contents
 
 
 def spans_of(context: Context, issue: Issue) -> dict[Span, str]:
@@ -29,7 +33,9 @@ def spans_of(context: Context, issue: Issue) -> dict[Span, str]:
 
 
 def sole_suspect(context: Context, issue: Issue) -> str:
-    """The commit, if it is all that changed between the two runs."""
+    """The culprit, or else the commit that is all that changed between the two runs."""
+    if issue.culprit:
+        return issue.culprit.sha
     evidence = issue.evidence
     if evidence is None or evidence.good is None:
         return ""
@@ -41,6 +47,8 @@ def sole_suspect(context: Context, issue: Issue) -> str:
 
 
 def suspects(context: Context, issue: Issue, most_commits: int) -> list[Suspects]:
+    if issue.culprit:
+        return _guilty(context, issue, issue.culprit, most_commits)
     evidence = issue.evidence
     if evidence is None or evidence.good is None or issue.basis in (Basis.INVENTORY, Basis.INFRA):
         return []
@@ -51,9 +59,7 @@ def suspects(context: Context, issue: Issue, most_commits: int) -> list[Suspects
     for span, name in spans.items():
         others = [code(other, 60) for other in changed if other != name]
         found.append(_range(context, span, name, others, most_commits // len(spans), leading=not found))
-    if context.same_culprit:
-        alike = listed([context.reference(other) for other in context.same_culprit], 12)
-        found.append(Suspects(f"The same commit is suspected in {alike}."))
+    found += _alike(context)
     if unlinked := [code(name, 60) for name in changed if name not in spans.values()]:
         found.append(Suspects(f"No commit range is known for {listed(unlinked, 6)}, which changed."))
     if not changed and any(part.target.commit and part.refer.commit for part in parts):
@@ -62,8 +68,30 @@ def suspects(context: Context, issue: Issue, most_commits: int) -> list[Suspects
     return found
 
 
+def _guilty(context: Context, issue: Issue, culprit: Culprit, most_commits: int) -> list[Suspects]:
+    """The ranges stay, as the record of what else changed."""
+    folds = culprit_folds(context, culprit, min(4000, max(300, 40 * most_commits)))
+    found = [Suspects(culprit_verdict(context, culprit), folds=folds), *_alike(context)]
+    spans = spans_of(context, issue)
+    for span, name in spans.items():
+        known = context.ranges.get(span)
+        log = _log(context, span, known.commits, known.total, most_commits // len(spans)) if known else ""
+        where = f"Changed between the two runs: {code(name, 60)} {_ends(context, span)}."
+        found.append(Suspects(where, "Commit log, oldest first", log))
+    return found
+
+
+def _alike(context: Context) -> list[Suspects]:
+    alike = listed([context.reference(other) for other in context.same_culprit], 12)
+    return [Suspects(f"The same commit is suspected in {alike}.")] if alike else []
+
+
+def _ends(context: Context, span: Span) -> str:
+    return link(f"`{span.base[:10]}...{span.head[:10]}`", compare_url(context, span))
+
+
 def _range(context: Context, span: Span, name: str, others: list[str], most: int, leading: bool) -> Suspects:
-    ends = link(f"`{span.base[:10]}...{span.head[:10]}`", compare_url(context, span))
+    ends = _ends(context, span)
     where = f"{'Suspected range' if leading else 'Also changed'}: {code(name, 60)} {ends}"
     known = context.ranges.get(span)
     if known is None:
@@ -82,6 +110,8 @@ def _range(context: Context, span: Span, name: str, others: list[str], most: int
         return Suspects(verdict, "Commit log", _log(context, span, known.commits, 1, 1))
     diverged = " The two runs are on different lines of history." if known.status == "diverged" else ""
     verdict = f"{where}, {count(known.total, 'commit')}{', not bisected' if leading else ''}.{diverged}"
+    if (ranking := context.ranking(span)) and (known.total > 1 or ranking.outstanding):
+        verdict += f" {likeliest(context, span.repo, ranking, known.total)}"
     return Suspects(
         verdict, "Commit log, oldest first", _log(context, span, known.commits, known.total, most)
     )

@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 from bot.results.errors import InvalidRun, RunTooLarge
-from bot.results.model import Result, Run, night_of
+from bot.results.model import GuiltyLog, Result, Run, night_of
 
 MAX_RESULTS = 1_000_000
 MAX_DEATHS = 10_000
+MAX_GUILTY_LOGS = 1000
 MAX_DIMENSIONS = 64
 MAX_NAME = 4096  # the ids of parametrised tests get long
 MAX_SUITE = 1024
@@ -54,6 +55,7 @@ def check_fields(run: Run) -> None:
     for index, death in enumerate(run.deaths):
         _check_text(f"deaths[{index}].suite", death.suite, MAX_SUITE)
         _check_config(f"deaths[{index}].config", death.config)
+    _check_guilty_logs(run.guilty_logs)
     check_count(len(run.results))
     if not _all_plainly_valid(run.results):
         for index, result in enumerate(run.results):
@@ -72,6 +74,15 @@ def check_result(result: Result, place: str) -> None:
     _check_config(f"{place}config", result.config)
     for name in result.metrics:
         _check_text(f"{place}metrics: a key", name, MAX_WORD, required=True)
+
+
+def _check_guilty_logs(logs: list[GuiltyLog]) -> None:
+    if len(logs) > MAX_GUILTY_LOGS:
+        raise RunTooLarge(f"guilty_logs: {len(logs):,} is more than {MAX_GUILTY_LOGS:,}")
+    for index, log in enumerate(logs):
+        _check_text(f"guilty_logs[{index}].name", log.name, MAX_NAME)
+        if not re.fullmatch("[0-9a-f]{7,40}", log.commit):
+            raise InvalidRun(f"guilty_logs[{index}].commit: must be 7 to 40 digits of a SHA, in lower case")
 
 
 def _all_plainly_valid(results: list[Result]) -> bool:

@@ -34,6 +34,7 @@ def merge(parts: Labelled, options: RunOptions, warn: Warn) -> Run:
         versions=_versions(parts, warn),
         environment=_environment(parts, warn),
         deaths=[death for _, part in parts for death in _rebased_deaths(part.run, config, options)],
+        guilty_logs=[log for _, part in parts for log in part.run.guilty_logs],
         results=settle(results, config, warn),
     )
     given = options.given()

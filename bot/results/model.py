@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 PYTEST_ITSELF = "pytest internal error"  # the name of a failure that belongs to no test
+GUILTY_LOG = "guilty_commit.log"  # how the name of a bisection's log ends
 
 
 class CaseKey(NamedTuple):
@@ -51,6 +52,18 @@ class Version(Struct, frozen=True):
     commit: str = ""
 
 
+class GuiltyLog(Struct, kw_only=True, omit_defaults=True):
+    """The answer of a bisection that ran elsewhere."""
+
+    name: str = ""  # of the file, which may name the case
+    commit: str
+    bad: str = ""  # the ends of the range that was searched
+    good: str = ""
+    bad_output: str = ""
+    good_output: str = ""
+    log: str = ""
+
+
 class Run(Struct, kw_only=True, omit_defaults=True):
     """One upload. `repo`, `nightly` and `date` are empty only in what `read` prints without options."""
 
@@ -69,7 +82,12 @@ class Run(Struct, kw_only=True, omit_defaults=True):
     versions: list[Version] = []
     environment: dict[str, str] = {}
     deaths: list[Death] = []
+    guilty_logs: list[GuiltyLog] = []
     results: list[Result]
+
+    @property
+    def is_only_guilty_logs(self) -> bool:
+        return bool(self.guilty_logs) and not (self.results or self.deaths or self.error)
 
 
 def night_of(text: str) -> date:

@@ -69,7 +69,9 @@ def read_sources(
             others.append(source.label)
     if others:
         unread.append(f"{_listed(others)}: not a format that nightlybot reads")
-    if not any(part.explicit or part.run.results or part.run.deaths for _, part in parts):
+    if not any(
+        part.explicit or part.run.results or part.run.deaths or part.run.guilty_logs for _, part in parts
+    ):
         raise NoResults("\n  ".join([f"no results in {origin}", *unread]))
     for problem in unread:
         warn(f"passed over {problem}")

@@ -41,6 +41,14 @@ class Rerun(Section):
     workflow: Word | None = None
     runner: Word | None = None
     url: Url | None = None
+    token_env: Word | None = Field(
+        default=None, description="The server's variable with the URL's credentials."
+    )
+    timeout: Duration = Field(
+        default_factory=lambda: timedelta(hours=6), description="For one job. Default 6h."
+    )
+    parallel: int = Field(default=1, ge=1, le=32, description="Probes of one bisection at once.")
+    forks: bool = Field(default=False, description="Whether a workflow or URL may be sent a fork's commit.")
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:
@@ -110,6 +118,7 @@ class Nightly(Section):
     )
     rerun: Rerun | None = None
     bisect: Literal["manual", "auto"] = "manual"
+    bisections_a_day: int = Field(default=3, ge=0, description="Most automatic ones in the repository.")
 
     def config_for(self, path: str) -> dict[str, str]:
         """Of all entries that match the path; a later one wins."""
@@ -123,6 +132,7 @@ class Owner(Section):
     match: Match = {}
     cc: Handles = []
     labels: Labels = []
+    paths: PathGlobs = Field(default=[], description="Commits that change these files are suspected first.")
 
 
 class KnownFailure(Section):
@@ -170,6 +180,9 @@ class Commands(Section):
     unmute: Role | None = None
     split: Role | None = None
     track: Role | None = None
+    culprit: Role | None = None
+    rerun: Role | None = None
+    bisect: Role | None = None
     help: Role | None = None
 
 

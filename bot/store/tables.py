@@ -126,6 +126,31 @@ commit_ranges = Table(
     Column("record", Text, nullable=False),
 )
 
+commit_details = Table(
+    "commit_details",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("sha", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+)
+
+guilty_logs = Table(
+    "guilty_logs",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    UniqueConstraint("digest", name="guilty_logs_content"),
+)
+
+guilty_uploads = Table(
+    "guilty_uploads",
+    metadata,
+    Column("run_id", Integer, ForeignKey("runs.id"), primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("outcomes", Text),  # null until its logs have been matched to issues
+)
+
 log_links = Table(
     "log_links",
     metadata,

@@ -89,6 +89,13 @@ class Slowdown(Struct, frozen=True, kw_only=True, omit_defaults=True):
     short_history: bool = False
 
 
+class Rerun(Struct, frozen=True):
+    """Passes at the head of the branch."""
+
+    after: date  # the newest night at the time; a later failure voids them
+    commits: list[str]
+
+
 class Member(Struct, kw_only=True, omit_defaults=True):
     """A case's row in an issue."""
 
@@ -105,6 +112,8 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     needed: int = 1
     slowdown: Slowdown | None = None
     flaky: Flakiness | None = None
+    shown_flaky: Flakiness | None = None  # by a rerun, where history shows nothing
+    rerun: Rerun | None = None
     fix_commit: str = ""  # of its first good run
     moved_from: int | None = None
     moved_to: int | None = None
@@ -145,6 +154,21 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     bad_output: str = ""
     good_output: str = ""
     error_changed: bool = False  # `good` failed too, with another error
+
+
+class Culprit(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    repo: str
+    sha: str
+    how: Literal["bisected", "reported"]
+    by: str = ""  # who reported it
+    night: date  # the first bad night that it explains
+    turn: int = 1  # counts an issue's culprits; each gets one comment
+    corrects: str = ""  # the SHA that it replaced
+    bad_output: str = ""
+    good_output: str = ""
+    log_name: str = ""
+    log_token: str = ""
+    log_excerpt: str = ""
 
 
 class Closure(Struct, frozen=True):
@@ -191,6 +215,13 @@ class Issue(Struct, kw_only=True, omit_defaults=True):
     keep_open: str = ""  # why automatic closing is off
     mute: Mute | None = None
     adopted: int | None = None  # its number, if a person wrote it
+    last_culprit: Culprit | None = None
+
+    @property
+    def culprit(self) -> Culprit | None:
+        """It lapses when the issue moves on to a later range, as after a reopen."""
+        last = self.last_culprit
+        return None if last and self.evidence and self.evidence.bad.night > last.night else last
 
     @property
     def is_open(self) -> bool:

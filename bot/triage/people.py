@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.results.status import Verdict
 from bot.triage.board import Board
-from bot.triage.issue import Basis, Closure, Issue, Member, Mute
+from bot.triage.issue import Basis, Closure, Culprit, Issue, Member, Mute
 from bot.triage.rows import new_row
 
 Selects = Callable[[Member], bool]
@@ -76,6 +76,16 @@ def mute(board: Board, issue: Issue, duration: timedelta) -> None:
     """No duration lifts it."""
     until = board.surroundings.now + duration.total_seconds()
     issue.mute = Mute(until, board.newest + duration + timedelta(1)) if duration else None
+
+
+def blame(issue: Issue, culprit: Culprit) -> None:
+    """Another commit corrects the present one. The same commit only adds what is newly known."""
+    known = issue.culprit
+    if known is None or not (known.sha.startswith(culprit.sha) or culprit.sha.startswith(known.sha)):
+        turn = issue.last_culprit.turn + 1 if issue.last_culprit else 1
+        issue.last_culprit = replace(culprit, turn=turn, corrects=known.sha if known else "")
+    elif culprit.how == "bisected" or (culprit.log_token and known.how != "bisected"):
+        issue.last_culprit = replace(culprit, turn=known.turn, corrects=known.corrects)
 
 
 def split(board: Board, issue: Issue, rows: list[Member]) -> Issue:

@@ -1,4 +1,4 @@
-"""A case's whole output, for whoever holds the link."""
+"""A case's whole output or a bisection's whole log, for whoever holds the link."""
 
 from flask import Blueprint, Response, abort
 
@@ -6,6 +6,7 @@ from bot.jobs.services import Services
 from bot.logs.clean import clean
 from bot.logs.redact import redact
 from bot.results.model import CaseKey, Run
+from bot.store.guilty_logs import find_guilty_log
 from bot.store.log_links import find_log
 from bot.store.runs import load_run
 
@@ -18,10 +19,21 @@ def logs(services: Services) -> Blueprint:
         with services.engine.connect() as connection:
             place = find_log(connection, token) or abort(404, "there is no such log")
             run = load_run(connection, place.run)
-        headers = {"X-Robots-Tag": "noindex", "Cache-Control": "private"}
-        return Response(redact(clean(_output(run, place.key))), mimetype="text/plain", headers=headers)
+        return _as_text(redact(clean(_output(run, place.key))))
+
+    @routes.get("/logs/<token>/<name>")
+    def guilty_log(token: str, name: str) -> Response:
+        """The name is only what a browser saves it as. The log was redacted before it was stored."""
+        with services.engine.connect() as connection:
+            return _as_text(find_guilty_log(connection, token) or abort(404, "there is no such log"))
 
     return routes
+
+
+def _as_text(log: str) -> Response:
+    return Response(
+        log, mimetype="text/plain", headers={"X-Robots-Tag": "noindex", "Cache-Control": "private"}
+    )
 
 
 def _output(run: Run, key: CaseKey) -> str:

@@ -15,6 +15,6 @@ nightlies:
 owners:
   - {match: {nightly: inductor-cpu}, cc: [acme/compiler-team]}
   - {match: {nightly: inductor-xpu}, cc: [acme/xpu-team]}
-  - {match: {name: "detectron2_*"}, cc: [acme/vision-team], labels: ["module: vision"]}
+  - {match: {name: "detectron2_*"}, paths: ["*Nms*", "*RoiAlign*"], cc: [acme/vision-team], labels: ["module: vision"]}
   - {match: {message: "*LoweringException*"}, cc: [acme/lowering-team], labels: ["module: inductor"]}
   - {match: {suite: huggingface}, cc: [acme/nlp-team], labels: ["module: nlp"]}

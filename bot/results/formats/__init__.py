@@ -7,6 +7,7 @@ from bot.results.formats import (
     dynamo_performance,
     environment,
     google_benchmark,
+    guilty_log,
     junit,
     plain_table,
     pytest_benchmark,
@@ -19,6 +20,7 @@ from bot.results.part import Reader
 # The first reader that knows a file takes it.
 READERS: tuple[Reader, ...] = (
     side_files.read,
+    guilty_log.read,
     benchmark_v3.read,
     environment.read_collected,
     junit.read,
