@@ -8,6 +8,7 @@ import uuid
 from bot.jobs.queue import Queue
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.services import Services
+from bot.jobs.tasks import queue_overdue_tasks
 from bot.jobs.watching import queue_watches
 from bot.settings import load_settings
 from bot.store.database import open_database
@@ -69,6 +70,7 @@ class LiveBot:
     def work(self, rounds=6):
         """Run what is due, and let a minute pass between retries. Returns the status."""
         queue_watches(self.services)
+        queue_overdue_tasks(self.services)
         for _ in range(rounds):
             with self.engine.connect() as connection:
                 repos = repos_with_due_jobs(connection, self.now)

@@ -13,8 +13,9 @@ from bot.cli.run_options import warn
 from bot.cli.server_client import ServerClient
 from bot.errors import UserError
 from bot.examples import week
-from bot.examples.commits import commit_ranges
+from bot.examples.commits import commit_details, commit_ranges
 from bot.settings import Settings, load_settings
+from bot.store.commit_details import keep_details
 from bot.store.ranges import keep_range
 
 _PATIENCE = 60  # seconds for one night
@@ -31,6 +32,8 @@ def run_demo(port: int, then_exit: bool) -> None:
         with bot.services.engine.begin() as connection:
             for span, commits in commit_ranges().items():
                 keep_range(connection, span, commits)  # preview mode cannot ask GitHub for them
+            for repo, details in commit_details():
+                keep_details(connection, repo, details.commit.sha, details)
         with bot.serving("127.0.0.1", port) as url, ThreadPoolExecutor(1) as pool:
             working = pool.submit(bot.work)
             try:

@@ -11,6 +11,8 @@ from bot.cli.issues import issues
 from bot.cli.read import read
 from bot.cli.replay import replay
 from bot.cli.rules import rules
+from bot.cli.runner import runner
+from bot.cli.runner_token import runner_token
 from bot.cli.serve import serve, worker
 from bot.cli.submit import submit
 from bot.errors import UserError
@@ -25,7 +27,21 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[collect, demo, explain, issues, read, replay, rules, serve, submit, worker]
+    cls=_Commands,
+    commands=[
+        collect,
+        demo,
+        explain,
+        issues,
+        read,
+        replay,
+        rules,
+        runner,
+        runner_token,
+        serve,
+        submit,
+        worker,
+    ],
 )
 @click.version_option(package_name="nightlybot")
 def main() -> None:

@@ -59,6 +59,15 @@ COMMANDS = by_name(
         "torchbench/resnet50 dtype=float32",
         targets=(Target.TRACKED, Target.OTHER_ISSUE),
     ),
+    Spec(
+        "rerun",
+        "Run the failing cases again, at the head of the branch or at a commit or pull request.",
+        "[CASES]",
+        "resnet50 --times 3",
+        flags=(Flag(("--at",), "REF"), Flag(("--times",), "N")),
+    ),
+    Spec("bisect", "Search the range for the guilty commit."),
+    Spec("culprit", "Name the guilty commit, and tell its author and code owners.", "SHA", "842d515"),
     Spec("help", "List the commands.", targets=tuple(Target), role="anyone"),
 )
 

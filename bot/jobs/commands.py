@@ -12,12 +12,13 @@ from bot.commands.lines import may_address
 from bot.commands.parse import Command, Mistake, parse
 from bot.commands.table import Spec, Target, suffices
 from bot.github.errors import GitHubError, Gone, Refused
-from bot.jobs import command_cases, command_issue
+from bot.jobs import command_bisect, command_cases, command_issue, command_rerun
+from bot.jobs.command_culprit import culprit
 from bot.jobs.command_request import Request
 from bot.jobs.notes import github_of
 from bot.jobs.noticing import look_at
 from bot.jobs.services import Services
-from bot.store.notes import find_note
+from bot.store.notes import count_parts
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,9 @@ HANDLERS: dict[str, Callable[[Request, Command], None]] = {
     "unmute": command_issue.unmute,
     "split": command_cases.split,
     "track": command_cases.track,
+    "rerun": command_rerun.rerun,
+    "bisect": command_bisect.bisect,
+    "culprit": culprit,
     "help": _help,
 }
 
@@ -72,8 +76,7 @@ def handle(services: Services, payload: dict[str, Any]) -> None:
     comment, key = event.comment, f"reply {event.comment.id}"
     commands = parse(comment.body or "", services.settings.handle)
     with services.engine.connect() as connection:
-        note = find_note(connection, repo=repo, key=key)
-    answered = len(note.parts) if note else 0
+        answered = count_parts(connection, repo, key)
     if answered >= len(commands) or comment.user is None:
         return
     try:

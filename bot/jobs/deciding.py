@@ -59,6 +59,9 @@ def keep_decisions(
         }
         for issue in sorted(decisions.issues, key=lambda issue: (issue.id not in with_news, issue.id)):
             services.queue.add(connection, issue.stream.repo, Kind.SYNC, issue.id)
+            nightly = services.rules_for(issue.stream.repo).nightly(issue.stream.repo, issue.stream.nightly)
+            if issue.is_open and nightly.bisect == "auto":
+                services.queue.add(connection, issue.stream.repo, Kind.BISECT, issue.id)
 
 
 def _contains(

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from bot.errors import UserError
+from bot.jobs.culprit_uploads import UPLOADS
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.results.errors import InvalidRun
 from bot.results.model import Run
+from bot.store.guilty_logs import add_guilty_upload, upload_outcomes, waiting_uploads
 from bot.store.jobs import JobState, find_jobs
 from bot.store.publications import find_events
 from bot.store.runs import Upload, add_run, find_run, notes_of
@@ -41,12 +43,15 @@ def accept_run(services: Services, run: Run) -> tuple[int, bool]:
     if refusal := rules.refusal(run.repo, run.nightly, any_repo=services.settings.preview):
         raise NotListed(refusal)
     if run.job:
-        raise InvalidRun("job: no such rerun or bisect job; leave it out of a nightly run")
+        raise InvalidRun("job: a nightly run cannot answer a job")
     upload = Upload.of(Stream.of(run, rules), run)
     with services.engine.begin() as connection:
         run_id, is_new = add_run(connection, upload, services.now())
-        if is_new:
+        if is_new and not run.is_only_guilty_logs:
             services.queue.add(connection, upload.stream.repo, Kind.TRIAGE, run_id)
+        if is_new and run.guilty_logs:
+            add_guilty_upload(connection, upload.stream.repo, run_id, is_night=not run.is_only_guilty_logs)
+            services.queue.add(connection, upload.stream.repo, Kind.COMMIT_LOG, UPLOADS)
     return run_id, is_new
 
 
@@ -59,7 +64,9 @@ def progress_of(services: Services, run_id: int) -> Progress | None:
         jobs = find_jobs(connection, repo=repo, kind=Kind.TRIAGE, subject=run_id)
         run = find_run(connection, run_id) or run
         events = find_events(connection, run_id=run_id)
-        notes = list(map(str, notes_of(connection, run_id)))
+        if run.triaged and run_id in waiting_uploads(connection, repo):
+            jobs += find_jobs(connection, repo=repo, kind=Kind.COMMIT_LOG, subject=UPLOADS)
+        notes = [*map(str, notes_of(connection, run_id)), *upload_outcomes(connection, run_id)]
         unpublished = {row.event.issue for row in events if not row.published}
         jobs += [
             job for job in find_jobs(connection, repo=repo, kind=Kind.SYNC) if job.subject in unpublished

@@ -48,12 +48,20 @@ def _post(services: Services, repo: str, note: Note, remote: RemoteIssue) -> Non
         comments = github.list_comments(remote.repo, remote.number)
         return next((comment for comment in comments if marker in comment.body), None)
 
-    once.create(
+    text = f"{text}\n\n{marker}"
+    if note.comment_id is not None:
+        with suppress(Refused):  # a person may have deleted it
+            github.edit_comment(remote.repo, note.comment_id, text)
+        return
+    comment = once.create(
         attempted_at=note.attempted_at,
         note_attempt=lambda when: _update(services, note, attempted_at=when),
         find=find,
-        create=lambda: github.create_comment(remote.repo, remote.number, f"{text}\n\n{marker}"),
+        create=lambda: github.create_comment(remote.repo, remote.number, text),
     )
+    if note.attempted_at is not None and comment.body != text:  # found, as an earlier attempt wrote it
+        github.edit_comment(remote.repo, comment.id, text)
+    _update(services, note, comment_id=comment.id)
 
 
 def _reference(services: Services, repo: str, seen_from: str, issue_id: int) -> str:

@@ -21,6 +21,8 @@ class Kind(StrEnum):
     RULES = "rules"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
+    TASK = "task"  # a rerun or bisection
+    BISECT = "bisect"  # an issue
     NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
 

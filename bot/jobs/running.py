@@ -7,12 +7,14 @@ from sqlalchemy.exc import OperationalError
 
 from bot.errors import UserError
 from bot.github.errors import Refused, Unavailable
+from bot.jobs.command_bisect import bisect_unasked
 from bot.jobs.deliveries import handle_delivery
 from bot.jobs.notes import post_note
 from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
 from bot.jobs.repo_rules import fetch_rules, queue_fetches
 from bot.jobs.services import Services
+from bot.jobs.tasks import advance_task
 from bot.jobs.triaging import promote_previews, triage_run
 from bot.jobs.watching import watch_nightlies
 from bot.logs.redact import redact
@@ -30,6 +32,8 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.WATCH: watch_nightlies,
     Kind.RULES: fetch_rules,
     Kind.SYNC: sync_issue,
+    Kind.TASK: advance_task,
+    Kind.BISECT: bisect_unasked,
     Kind.NOTE: post_note,
     Kind.COMMIT_LOG: complete_commit_log,
 }

@@ -61,6 +61,8 @@ def state_text(context: Context, member: Member) -> str:
         case State.RETIRED:
             return f"💤 retired: not run since {member.state_since}"
         case State.FIXED:
+            if member.rerun and member.fix_commit in member.rerun.commits:
+                return f"✅ fixed: passed in a rerun at `{member.fix_commit[:10]}`"
             return f"✅ fixed in {member.state_since}"
         case State.MOVED:
             return f"↪️ moved to {context.reference(member.moved_to) if member.moved_to else 'another issue'}"

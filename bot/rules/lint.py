@@ -23,7 +23,7 @@ def slips(rules: Rules, *, partial: bool = False) -> list[Problem]:
     findings = list(_unowned(whole))
     for index, owner in enumerate(rules.owners):
         findings += _match_slips(whole, owner.match, ("owners", index, "match"))
-        if not owner.cc and not owner.labels:
+        if not (owner.cc or owner.labels or owner.paths):
             findings.append((("owners", index), "this rule has neither cc nor labels"))
     for index, known in enumerate(rules.known_failures):
         findings += _match_slips(whole, known.match, ("known_failures", index, "match"))
@@ -34,8 +34,7 @@ def slips(rules: Rules, *, partial: bool = False) -> list[Problem]:
 
 def idle_settings(rules: Rules) -> list[Problem]:
     """Settings that are validated, and that nothing acts on."""
-    paths: list[Steps] = [("nightlies", name, key) for name in rules.nightlies for key in ("rerun", "bisect")]
-    return _placed(rules, [(path, f"{path[-1]} has no effect yet") for path in [*paths, ("pull_requests",)]])
+    return _placed(rules, [(("pull_requests",), "pull_requests has no effect yet")])
 
 
 def _placed(rules: Rules, findings: list[_Finding]) -> list[Problem]:

@@ -20,6 +20,7 @@ MAX_COMPONENTS = 50  # each costs a request
 SERVER_ONLY = {"repos": "it says where the bot may write"}
 SERVER_ONLY_IN_NIGHTLY = {
     "rerun": "it names something to run or a URL to call",
+    "bisections_a_day": "it spends the machines that the server's rules name",
     "expected": "it names files on the server",
 }
 

@@ -20,6 +20,7 @@ class Note:
     token: str
     attempted_at: float | None
     done: bool
+    comment_id: int | None
 
 
 def find_note(connection: Connection, **columns: object) -> Note | None:
@@ -27,7 +28,7 @@ def find_note(connection: Connection, **columns: object) -> Note | None:
     if row is None:
         return None
     parts = json.decode(row.parts, type=list[str])
-    return Note(row.id, row.number, parts, row.token, row.attempted_at, row.done)
+    return Note(row.id, row.number, parts, row.token, row.attempted_at, row.done, row.comment_id)
 
 
 def add_part(
@@ -38,7 +39,21 @@ def add_part(
     insert_if_new(connection, notes, repo=repo, key=key, number=number, **fresh)
     note = find_note(connection, repo=repo, key=key)
     assert note
-    update_note(connection, note.id, parts=text([*note.parts, part]))
+    update_note(connection, note.id, parts=text([*note.parts, part]), done=False)
+    return note.id
+
+
+def count_parts(connection: Connection, repo: str, key: str) -> int:
+    note = find_note(connection, repo=repo, key=key)
+    return len(note.parts) if note else 0
+
+
+def replace_part(connection: Connection, repo: str, key: str, at: int, part: str) -> int | None:
+    """The note's id, if that changed it and its comment now has to be edited."""
+    note = find_note(connection, repo=repo, key=key)
+    if note is None or note.parts[at] == part:
+        return None
+    update_note(connection, note.id, parts=text([*note.parts[:at], part, *note.parts[at + 1 :]]), done=False)
     return note.id
 
 

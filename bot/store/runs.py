@@ -58,7 +58,9 @@ def streams_of(connection: Connection, repo: str) -> list[Stream]:
 
 def last_report(connection: Connection, stream: Stream) -> RunRow | None:
     _add_stream(connection, stream)  # one that has never reported can have an issue too
-    run_id = connection.scalar(select(func.max(runs.c.id)).filter_by(stream_id=stream_id(connection, stream)))
+    run_id = connection.scalar(
+        select(func.max(runs.c.id)).filter_by(stream_id=stream_id(connection, stream), is_answer=None)
+    )
     return find_run(connection, run_id) if run_id else None
 
 
@@ -79,6 +81,13 @@ def add_run(connection: Connection, upload: Upload, now: float) -> tuple[int, bo
     if is_new:
         connection.execute(insert(payloads).values(run_id=run_id, content=upload.content))
     return run_id, is_new
+
+
+def add_answer(connection: Connection, upload: Upload, now: float) -> int:
+    """Keep the answer to a trial. It needs no triage, and belongs to no night."""
+    run_id, _ = add_run(connection, upload, now)
+    connection.execute(update(runs).filter_by(id=run_id).values(triaged=True, is_answer=True))
+    return run_id
 
 
 def find_run(connection: Connection, run_id: int) -> RunRow | None:

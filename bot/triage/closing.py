@@ -43,7 +43,7 @@ def _passed_tonight(board: Board, issue: Issue) -> bool:
     """Whether this night holds the newest result of some fixed case, and that is a pass."""
     history = board.history
     for member in board.own_members(issue):
-        if member.state is State.FIXED and member.slowdown:
+        if member.state is State.FIXED and (member.slowdown or member.rerun):
             return True
         if member.state is State.FIXED:
             newest = next((night for night in history.newest_first() if night.outcome(member.position)), None)

@@ -4,6 +4,8 @@ from bot.logs.explain import explain_text
 from bot.logs.infrastructure import is_infrastructure
 from bot.logs.redact import redact
 from bot.logs.signature import describe
+from bot.results.model import Result
+from bot.rules.ruleset import Rules
 from bot.triage.board import Board
 from bot.triage.inference import is_stand_in
 from bot.triage.issue import Failure, Mark
@@ -21,12 +23,15 @@ def trimmed(text: str) -> str:
 
 
 def failure_at(board: Board, mark: Mark, position: int) -> Failure:
-    key = board.history.cases[position]
-    result = board.history.result(mark.night, mark.run, key)
+    return failure_of(board.history.result(mark.night, mark.run, board.history.cases[position]), board.rules)
+
+
+def failure_of(result: Result, rules: Rules) -> Failure:
+    key = result.key({})
     message = trimmed(result.message)
-    if result.log and not message.strip() and (finding := explain_text(result.log, board.rules.log_patterns)):
+    if result.log and not message.strip() and (finding := explain_text(result.log, rules.log_patterns)):
         message = finding.text
-    errors = board.rules.errors
+    errors = rules.errors
     error = describe(message, key.name, tuple(errors.wrappers), tuple(errors.masks))
     if is_stand_in(key) or is_infrastructure(error.headline, tuple(errors.infrastructure)):
         return Failure(result.status, message, error.headline, infra=True)

@@ -31,10 +31,13 @@ def flakiness(board: Board, position: int) -> Flakiness | None:
         return None
     bad = [at for at, seen in enumerate(window) if seen.verdict is not Verdict.PASSED]
     failures, nights = len(bad), bad[-1] + 1
-    # The extra nights keep a first few results from looking like a high rate, which needs a short streak.
-    streak = math.ceil(math.log(_CHANCE) / math.log(1 - failures / (nights + 3)))
     recent = "".join(_LETTERS[seen.verdict] for seen in reversed((passes + window)[:_SHOWN]))
-    return Flakiness(recent, failures, nights + len(passes), min(streak, LONGEST_STREAK))
+    return Flakiness(recent, failures, nights + len(passes), streak_for(failures, nights))
+
+
+def streak_for(failures: int, nights: int) -> int:
+    # The extra nights keep a first few results from looking like a high rate, which needs a short streak.
+    return min(math.ceil(math.log(_CHANCE) / math.log(1 - failures / (nights + 3))), LONGEST_STREAK)
 
 
 def _flaps(board: Board, position: int, window: list[Sighting]) -> bool:

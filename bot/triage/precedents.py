@@ -105,6 +105,8 @@ def _ended(issue: Issue, row: Member) -> date | None:
 
 def predates_fix(board: Board, issue: Issue, row: Member | None, mark: Mark) -> bool:
     """Whether the run at `mark` is too old to show that the fix has failed."""
+    if row and row.rerun and mark.night <= row.rerun.after:
+        return True
     run = board.history.run_info(mark.night, mark.run)
     assert run, "an outcome's run is in its night"
     fix = row.fix_commit if row and row.state is State.FIXED else issue.fix_commit

@@ -67,6 +67,7 @@ def _show(member: Member, standing: Standing, flaky: Flakiness | None, demands: 
 def _update(board: Board, issue: Issue, member: Member) -> Member | None:
     # When everything breaks twice, that says nothing about any one case.
     flaky = None if issue.basis in (Basis.UMBRELLA, Basis.INFRA) else flakiness(board, member.position)
+    flaky = flaky or member.shown_flaky
     demands = _demands(board, flaky)
     standing = assess(board.history, member.position, demands, member, board.earliest_change)
     assert standing, "a tracked case always has a standing"
@@ -77,6 +78,8 @@ def _update(board: Board, issue: Issue, member: Member) -> Member | None:
         member.error_onset = None
     if member.state is State.FIXED:
         _note_fix(board, issue, member, standing)
+        return None
+    if _is_fixed_by_reruns(board, issue, member, standing):
         return None
     bad = standing.last_bad
     is_news = bad is not None and bad.night == board.run.night
@@ -95,6 +98,21 @@ def _note_fix(board: Board, issue: Issue, member: Member, standing: Standing) ->
     if standing.last_bad:
         event.last_bad = board.history.run_info(standing.last_bad.night, standing.last_bad.run)
     member.fix_commit = issue.fix_commit = event.first_good.commit if event.first_good else ""
+
+
+def _is_fixed_by_reruns(board: Board, issue: Issue, member: Member, standing: Standing) -> bool:
+    if member.rerun and standing.last_bad and standing.last_bad.night > member.rerun.after:
+        member.rerun = None
+    if member.rerun is None:
+        return False
+    member.passes += len(member.rerun.commits)
+    if member.state is not State.RETIRED:
+        member.state, member.state_since = State.PASSING, member.rerun.after
+    if member.passes >= member.needed:
+        member.state, member.state_since = State.FIXED, board.newest
+        member.fix_commit = issue.fix_commit = member.rerun.commits[0]
+        board.event(issue, "cases passed").fixed.append(member)
+    return member.state is State.FIXED
 
 
 def _excuse(board: Board, issue: Issue, member: Member, failure: Failure) -> bool:

@@ -14,10 +14,14 @@ def same_secret(given: str, wanted: str) -> bool:
     return hmac.compare_digest(one, other) and bool(wanted)
 
 
-def has_token(*accepted: str) -> bool:
+def bearer_token() -> str:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    matches = [same_secret(token.strip(), wanted) for wanted in accepted]
-    return scheme.lower() == "bearer" and any(matches)
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def has_token(*accepted: str) -> bool:
+    matches = [same_secret(bearer_token(), wanted) for wanted in accepted]
+    return any(matches)
 
 
 def require_uploader(settings: Settings) -> None:

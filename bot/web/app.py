@@ -16,6 +16,7 @@ from bot.results.errors import MalformedRun, RunTooLarge
 from bot.web.api import api
 from bot.web.logs import logs
 from bot.web.pages import pages
+from bot.web.runners import runners
 from bot.web.webhooks import webhooks
 
 logger = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def create_app(services: Services) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=services.settings.public_url.startswith("https://"),
     )
-    for routes in (webhooks, api, logs, pages):
+    for routes in (webhooks, api, runners, logs, pages):
         app.register_blueprint(routes(services))
     app.register_error_handler(UserError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)

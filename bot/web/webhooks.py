@@ -3,13 +3,15 @@
 import hashlib
 from urllib.parse import parse_qs
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from bot.jobs.deliveries import accept_delivery
 from bot.jobs.intake import accept_run
 from bot.jobs.services import Services
+from bot.jobs.trial_exchange import accept_answer
 from bot.web.access import require_signature, require_uploader
+from bot.web.runners import calling_runner
 from bot.web.uploads import run_from_request
 
 MAX_DELIVERY_BYTES = 25 * 2**20  # GitHub sends nothing larger
@@ -20,8 +22,12 @@ def webhooks(services: Services) -> Blueprint:
 
     @routes.post("/nightly")
     def nightly() -> ResponseReturnValue:
-        require_uploader(services.settings)
-        run_id, is_new = accept_run(services, run_from_request(services))
+        if (runner := calling_runner(services)) is None:
+            require_uploader(services.settings)
+        run = run_from_request(services)
+        if runner and not run.job:
+            abort(403, "job: a runner's token can only answer jobs")
+        run_id, is_new = accept_answer(services, run, runner) if run.job else accept_run(services, run)
         return {"run": run_id}, 202 if is_new else 200
 
     @routes.post("/github")

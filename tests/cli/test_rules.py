@@ -43,12 +43,11 @@ def test_check_refuses_a_folder_without_rules():
         run("check .")
 
 
-def test_check_warns_and_notes_without_failing():
+def test_check_warns_without_failing():
     write("nightlies:\n  cpu:\n    repo: o/r\n    bisect: auto\nowners: [{match: {suit: a}, cc: o/t}]")
     result = run("check")
     assert result.exit_code == 0
     assert "warning: rules/a.yml:5: 'suit'" in result.stderr
-    assert "note: rules/a.yml:4: bisect has no effect yet" in result.stderr
 
 
 def test_explain_shows_rules_owners_and_repro():

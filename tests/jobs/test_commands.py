@@ -62,6 +62,9 @@ DONE = {
     "unmute": "Unmuted",
     "split vgg16": "Moved 1 case",
     "track vgg16": "Tracking 1 case",
+    "rerun": "No executor",
+    "bisect": "No executor",
+    "culprit 1234567": "1234567",
     "accept known": "Accepted",
 }
 

@@ -1,0 +1,138 @@
+"""Start a bisection, on command or by rule."""
+
+from contextlib import suppress
+
+from sqlalchemy import Connection
+
+from bot.commands.parse import Command, Mistake
+from bot.culprit.bisection import Failing, Search, Slowing, default_budget
+from bot.culprit.tasks import Bisection, Reply
+from bot.github.errors import Refused
+from bot.jobs.command_request import Request
+from bot.jobs.command_rerun import runnable_rows
+from bot.jobs.culprits import suspicion
+from bot.jobs.notes import github_of
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.jobs.task_progress import context_of
+from bot.render.bisections import bisection_waiting, not_here
+from bot.render.context import Span
+from bot.render.reruns import no_executor
+from bot.render.versions import components, same_commit
+from bot.results.commits import CommitRange
+from bot.store.jobs import Job
+from bot.store.notes import count_parts
+from bot.store.tasks import add_task, find_tasks, unasked_since
+from bot.triage.issue import Basis, Issue, Member
+from bot.triage.performance.series import Scale
+
+_DAY = 86_400
+_LEAST_NOISE = 0.005
+
+
+def bisect(request: Request, command: Command) -> None:
+    services, issue = request.services, request.issue_with_cases()
+    with services.engine.connect() as connection:
+        active = find_tasks(connection, repo=request.repo, issue_id=issue.id, is_active=True)
+        reply = Reply(request.key, count_parts(connection, request.repo, request.key), request.author)
+    if any(isinstance(row.task, Bisection) for row in active):
+        raise Mistake("A bisection is already under way on this issue, so nothing new was started.")
+    task = _prepare(services, issue, reply)
+    text = bisection_waiting(context_of(services, request.repo), task, 0, (1, len(task.commits) - 1))
+    with services.engine.begin() as connection:
+        request.record(connection, text)
+        _begin(services, connection, issue, task)
+
+
+def bisect_unasked(services: Services, job: Job) -> None:
+    """One search for each issue. Over the daily budget it waits for the issue's next night."""
+    issue = services.views().issues(job.repo).get(job.subject)
+    if (
+        issue is None
+        or not issue.is_open
+        or issue.culprit
+        or issue.basis not in (Basis.ERROR, Basis.NIGHT, Basis.SLOWDOWN)
+    ):
+        return
+    budget = services.rules_for(job.repo).nightly(job.repo, issue.stream.nightly).bisections_a_day
+    with services.engine.connect() as connection:
+        earlier = find_tasks(connection, repo=job.repo, issue_id=issue.id)
+        spent = unasked_since(connection, job.repo, services.now() - _DAY)
+    if spent >= budget or any(isinstance(row.task, Bisection) for row in earlier):
+        return
+    with suppress(Mistake):  # nobody asked, and the issue already says what is known of its range
+        task = _prepare(services, issue, None)
+        with services.engine.begin() as connection:
+            _begin(services, connection, issue, task)
+
+
+def _begin(services: Services, connection: Connection, issue: Issue, task: Bisection) -> None:
+    services.queue.add(
+        connection, issue.stream.repo, Kind.TASK, add_task(connection, issue.id, task, services.now())
+    )
+
+
+def _prepare(services: Services, issue: Issue, reply: Reply | None) -> Bisection:
+    context, evidence = context_of(services, issue.stream.repo), issue.evidence
+    rows = runnable_rows(issue)
+    row = next((row for row in rows if evidence and row.key == evidence.key), rows[0])
+    if context.nightly(row.stream).rerun is None:
+        raise Mistake(no_executor(row.stream))
+    if evidence is None or evidence.good is None:
+        raise Mistake("There is no good night on record, so there is no range to search.")
+    if not (evidence.bad.commit and evidence.good.commit):
+        raise Mistake("The runs do not say which commit they tested. Send it with `--commit`.")
+    own, *rest = components(context, row.stream, evidence.bad, evidence.good)
+    others = [part.name for part in rest if part.changed]
+    if own.span is None:
+        raise Mistake(
+            not_here("Both runs tested the same commit", others)
+            if not own.changed
+            else "The runs' commits are no SHAs."
+        )
+    commits = _commits(services, own.span)
+    weights = suspicion(services, issue, own.span)
+    model = _model(row)
+    prior = [0.0, *(weights.get(commit, 0.0) for commit in commits[1:])]
+    search = Search(len(commits), model, prior if any(prior) else [], default_budget(len(commits), model))
+    return Bisection(
+        stream=row.stream,
+        commit_repo=own.repo,
+        rows=[row],
+        reply=reply,
+        commits=commits,
+        search=search,
+        others=others,
+    )
+
+
+def _commits(services: Services, span: Span) -> list[str]:
+    github = github_of(services)
+    try:
+        found, base = github.compare(*span), github.resolve(span.repo, span.base)
+    except Refused:
+        found, base = None, None
+    if found is None or base is None or not found.commits:
+        raise Mistake("GitHub shows no commits between the last good and the first bad run.")
+    if found.total > len(found.commits):
+        raise Mistake(f"The range has {found.total:,} commits, which is too many to search.")
+    return [base, *_first_parents(found, span.head)]
+
+
+def _first_parents(found: CommitRange, head: str) -> list[str]:
+    """A commit on a merged side branch may never have worked by itself."""
+    parents = {commit.sha: commit.parents for commit in found.commits}
+    if not any(parents.values()):
+        return list(parents)
+    chain = [next((sha for sha in parents if same_commit(sha, head)), found.commits[-1].sha)]
+    while parents[chain[-1]] and parents[chain[-1]][0] in parents:
+        chain.append(parents[chain[-1]][0])
+    return chain[::-1]
+
+
+def _model(row: Member) -> Failing | Slowing:
+    if slowdown := row.slowdown:
+        scale = Scale.of(slowdown.measure)
+        old = scale.cost(slowdown.old)
+        return Slowing(old, scale.cost(slowdown.reported) - old, max(slowdown.noise, _LEAST_NOISE))
+    return Failing(row.flaky.failures / row.flaky.nights if row.flaky else 1.0)

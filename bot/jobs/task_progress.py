@@ -1,0 +1,61 @@
+"""What reruns and bisections both do: add trials, read their answers, and keep their reply true."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from bot.culprit.answers import Answer, read_answer
+from bot.culprit.tasks import Bisection, Rerun
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.render.context import Context
+from bot.rules import model
+from bot.store.notes import add_part, replace_part
+from bot.store.publications import get_publication
+from bot.store.runs import load_run
+from bot.store.tasks import TaskRow, Trial, add_trial, end_task
+
+
+def executor_of(services: Services, task: Rerun | Bisection) -> model.Rerun | None:
+    return services.rules_for(task.stream.repo).nightly(task.stream.repo, task.stream.nightly).rerun
+
+
+def context_of(services: Services, repo: str) -> Context:
+    return Context(services.rules_for(repo), services.settings.github_web_url)
+
+
+@dataclass(frozen=True)
+class Progress:
+    services: Services
+    row: TaskRow
+
+    def add_trials(self, connection: Connection, executor: model.Rerun, commits: list[str]) -> None:
+        expires_at = self.services.now() + executor.timeout.total_seconds()
+        for commit in commits:
+            add_trial(connection, self.row.id, commit, executor.runner or "", expires_at)
+        if commits:
+            self.services.queue.add(connection, self.row.repo, Kind.TASK, self.row.id)
+
+    def answers(self, trial: Trial) -> list[Answer]:
+        """One for each of the task's rows."""
+        if trial.run_id is None:
+            return [Answer("no verdict", trial.problem)] * len(self.row.task.rows)
+        with self.services.engine.connect() as connection:
+            run = load_run(connection, trial.run_id)
+        rules = self.services.rules_for(self.row.repo)
+        return [read_answer(run, member, rules) for member in self.row.task.rows]
+
+    def say(self, connection: Connection, text: str) -> None:
+        reply = self.row.task.reply
+        if reply and (note := replace_part(connection, self.row.repo, reply.key, reply.part, text)):
+            self.services.queue.add(connection, self.row.repo, Kind.NOTE, note)
+
+    def end(self, connection: Connection, text: str, notice: str = "") -> None:
+        """An edit notifies nobody, so the end of a task is also a comment of its own."""
+        end_task(connection, self.row.id)
+        self.say(connection, text)
+        known, reply = get_publication(connection, self.row.repo, self.row.issue_id), self.row.task.reply
+        if notice and known.number is not None and known.repo.lower() == self.row.repo:
+            words = f"@{reply.asker} {notice}" if reply else notice
+            note = add_part(connection, self.row.repo, f"end of task {self.row.id}", known.number, words)
+            self.services.queue.add(connection, self.row.repo, Kind.NOTE, note)

@@ -1,0 +1,78 @@
+"""A rerun's end: what its answers mean for the issue."""
+
+from sqlalchemy import Connection
+
+from bot.culprit.answers import Answer
+from bot.culprit.tasks import Rerun
+from bot.jobs.deciding import amend
+from bot.jobs.noticing import look_at
+from bot.jobs.task_progress import Progress, context_of
+from bot.render.reruns import rerun_notice, rerun_result, rerun_waiting
+from bot.render.versions import same_commit
+from bot.store.tasks import OPEN, Trial, TrialState
+from bot.triage import reruns
+from bot.triage.board import Board
+from bot.triage.issue import Issue, Member
+
+
+def advance_rerun(progress: Progress, task: Rerun, trials: list[Trial]) -> None:
+    services, row = progress.services, progress.row
+    context = context_of(services, row.repo)
+    if any(trial.state in OPEN for trial in trials):
+        with services.engine.begin() as connection:
+            started = any(trial.state != TrialState.UNSENT for trial in trials)
+            progress.say(connection, rerun_waiting(context, task, "running" if started else "queued"))
+        return
+    answers = [list(column) for column in zip(*map(progress.answers, trials), strict=True)]
+    look_at(services, row.repo, row.issue_id)
+    meanings: list[str] = []
+    changed: list[tuple[Issue, bool]] = []
+
+    def act(board: Board) -> None:
+        issue = board.fetch(row.issue_id)
+        changed.append((issue, issue.is_open))
+        present = {member.case: member for member in issue.unrecovered} if issue.is_open else {}
+        for asked, said in zip(task.rows, answers, strict=True):
+            member = present.get(asked.case)
+            meanings.append(_apply(board, issue, member, task, said) if member else "")
+        if issue.id in board.events:
+            board.event(issue).quiet = True  # the rerun's own notice tells it
+
+    def record(connection: Connection) -> None:
+        [(issue, was_open)] = changed
+        notice = rerun_notice(context, task, answers, closed=was_open and not issue.is_open)
+        progress.end(connection, rerun_result(context, task, answers, meanings), notice)
+
+    amend(services, task.stream, act, record)
+
+
+def _apply(board: Board, issue: Issue, member: Member, task: Rerun, said: list[Answer]) -> str:
+    """Returns what the answers mean, for the reply."""
+    outcomes, commit = [answer.outcome for answer in said], task.target.commit
+    if "passed" not in outcomes:
+        return ""
+    if task.target.kind == "pull":
+        return "a pass on a pull request closes nothing"
+    has_failed_here = any(same_commit(commit, other) for other in reruns.failed_commits(board, member))
+    if member.slowdown and has_failed_here:
+        return "the nightly was slow at this very commit, so suspect noise or the machine"
+    if not member.slowdown and (has_failed_here or "failed" in outcomes):
+        letters = "".join(
+            "P" if outcome == "passed" else "F" for outcome in outcomes if outcome in ("passed", "failed")
+        )
+        reruns.mark_flaky(board, issue, member, "F" * has_failed_here + letters)
+        return "marked flaky: it both failed and passed at this commit"
+    if task.target.kind != "head":
+        return "a pass at a commit that is not the head closes nothing"
+    if set(outcomes) != {"passed"}:
+        return "not every run passed, so it does not count"
+    if board.newest > task.newest_night and not _contains_newest(board, commit):
+        return "a newer nightly has come since, so it does not count"
+    reruns.count_pass(board, issue, member, commit)
+    return "counts towards closing"
+
+
+def _contains_newest(board: Board, commit: str) -> bool:
+    """Whether the pinned head is ahead of the night that arrived while the rerun was under way."""
+    newest = board.history.newest_run()
+    return bool(newest.commit) and board.surroundings.contains(board.stream, newest, commit) is False

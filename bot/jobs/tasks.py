@@ -1,0 +1,77 @@
+"""The job that moves a rerun or bisection on, from whatever its trials now say."""
+
+from bot.culprit.tasks import Rerun
+from bot.errors import UserError
+from bot.github.errors import Refused
+from bot.jobs.executors import start_trial
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.jobs.task_bisect import advance_bisection
+from bot.jobs.task_progress import Progress, executor_of
+from bot.jobs.task_rerun import advance_rerun
+from bot.store.jobs import Job
+from bot.store.tasks import (
+    OPEN,
+    TaskRow,
+    Trial,
+    TrialState,
+    change_trial,
+    find_tasks,
+    find_trials,
+    overdue_tasks,
+)
+
+
+def queue_overdue_tasks(services: Services) -> None:
+    with services.engine.begin() as connection:
+        for repo, task_id in overdue_tasks(connection, services.now()):
+            services.queue.add(connection, repo, Kind.TASK, task_id)
+
+
+def advance_task(services: Services, job: Job) -> None:
+    with services.engine.connect() as connection:
+        [row] = find_tasks(connection, id=job.subject)
+        trials = find_trials(connection, task_id=row.id)
+    if not row.is_active:
+        return
+    for trial in trials:
+        if trial.state in OPEN and trial.deadline < services.now():
+            _lose(services, trial, _why_overdue(trial))
+        elif trial.state == TrialState.UNSENT and not trial.runner:
+            _start(services, row, trial)
+    with services.engine.connect() as connection:
+        trials = find_trials(connection, task_id=row.id)
+    if isinstance(row.task, Rerun):
+        advance_rerun(Progress(services, row), row.task, trials)
+    else:
+        advance_bisection(Progress(services, row), row.task, trials)
+
+
+def _start(services: Services, row: TaskRow, trial: Trial) -> None:
+    executor = executor_of(services, row.task)
+    try:
+        if executor is None:
+            raise UserError("the rules no longer name an executor")
+        start_trial(services, executor, row.task, trial)
+    except (Refused, UserError) as error:
+        _lose(services, trial, f"it could not be started: {error}")
+    else:
+        with services.engine.begin() as connection:
+            change_trial(connection, trial, (TrialState.UNSENT,), state=TrialState.RUNNING)
+
+
+def _why_overdue(trial: Trial) -> str:
+    if trial.state == TrialState.UNSENT:
+        return (
+            "it timed out before any runner took it"
+            if trial.runner
+            else "it timed out before it could be started"
+        )
+    return (
+        "it timed out" if trial.deadline >= trial.expires_at else "it was lost: its runner stopped reporting"
+    )
+
+
+def _lose(services: Services, trial: Trial, problem: str) -> None:
+    with services.engine.begin() as connection:
+        change_trial(connection, trial, (trial.state,), state=TrialState.LOST, problem=problem)
