@@ -11,6 +11,7 @@ from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import segment
+from bot.github.pulls import Pulls
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, PullHead, RemoteComment, RemoteIssue
 from bot.results.commits import Commit, CommitDetails, CommitRange
@@ -29,6 +30,7 @@ class GitHub:
         self.actions = Actions(self._api)
         self.checks = Checks(self._api)
         self.contents = Contents(self._api)
+        self.pulls = Pulls(self._api)
 
     def login(self, repo: str) -> str | None:
         """The author of what we write, or None if the token cannot tell."""

@@ -22,7 +22,7 @@ PAGE_SIZE = 100  # GitHub's largest
 
 
 class Transport:
-    """Paths are relative to the repository: "/issues/7"."""
+    """Paths are relative to the repository: "/issues/7". Those under "/orgs/" only use its credentials."""
 
     def __init__(self, settings: Settings) -> None:
         self._pacer = Pacer(settings.write_interval)
@@ -90,7 +90,7 @@ class Transport:
         public: bool = False,
         download: bool = False,
     ) -> Reply:
-        if path != GRAPHQL:
+        if path != GRAPHQL and not path.startswith("/orgs/"):
             path = repo_path(repo) + path
 
         def attempt() -> Reply:

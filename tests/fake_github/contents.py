@@ -52,7 +52,8 @@ def get_repo(state, request, repo):
 
 def get_content(state, request, repo, path):
     home = state.repo(repo)
-    data = home.trees.get(request.query.get("ref", home.head), {}).get(path)
+    ref = request.query.get("ref", home.head)
+    data = home.trees.get(({"main": home.head} | home.branches).get(ref, ref), {}).get(path)
     if data is None:
         raise Refusal(404, "Not Found")
     url = f"{state.url}/repos/{home.name}/contents/{path}"

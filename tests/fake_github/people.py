@@ -1,6 +1,6 @@
 """What people do on the site, behind the bot's back. None of it shows in the request log."""
 
-from tests.fake_github import comments, contents, issues
+from tests.fake_github import comments, contents, issues, pulls
 from tests.fake_github.state import PERSON
 
 
@@ -64,6 +64,14 @@ class People:
                 "pull_request": {"number": number, "head": head},
                 "repository": {"full_name": home.name, "default_branch": "main"},
             }
+
+    def pull(self, repo, number):
+        """A pull request's live details: set `draft`, `base_ref`, `commits` and so on here."""
+        return pulls.details(self.state.repo(repo), number)
+
+    def person_reviews(self, repo, number, state="APPROVED", author=PERSON):
+        with self.state.lock:
+            self.pull(repo, number).reviews.append((author, state, self.state.repo(repo).pulls[number][1]))
 
     def lock(self, repo, number, locked=True):
         with self.state.lock:

@@ -83,6 +83,9 @@ class Repo:
     head: str = ""  # of the default branch, among the trees
     pulls: dict = field(default_factory=dict)  # number -> base and head SHA
     forks: dict = field(default_factory=dict)  # number of a pull request -> the fork that it comes from
+    pull_details: dict = field(default_factory=dict)  # by number; see pulls.details
+    protection: str = ""  # GitHub's reason to refuse every merge
+    has_merge_queue: bool = False
     branches: dict = field(default_factory=dict)  # name -> SHA; "main" is the last commit unless it is here
     tags: dict = field(default_factory=dict)
     check_runs: list = field(default_factory=list)
@@ -104,6 +107,7 @@ class State:
         self.clock_offset = timedelta()
         self.repos = {}
         self.tokens = {}
+        self.teams = {}  # "org/slug" -> logins
         self.storage = None
         self.app = None
         self.dispatches = []

@@ -1,0 +1,188 @@
+"""Reading pull requests, their reviews, and the teams that reviewers are in."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from msgspec import Struct
+
+from bot.github import wire
+from bot.github.errors import Refused
+from bot.github.paths import segment
+from bot.github.transport import Transport
+from bot.github.types import IssueState
+from bot.results.commits import Commit
+
+MOST_SCANNED = 300  # of the most recent pull requests, where GitHub has no lookup
+
+
+@dataclass(frozen=True)
+class Pull:
+    """Text that GitHub leaves null (no body, a deleted account or fork) is empty here."""
+
+    number: int
+    state: IssueState
+    draft: bool
+    merged: bool
+    author: str
+    title: str
+    body: str
+    labels: tuple[str, ...]
+    head_sha: str
+    head_ref: str
+    head_repo: str
+    base_ref: str
+    base_sha: str
+    default_branch: str
+    is_fork: bool
+    node_id: str
+    merge_commit: str  # empty until it is merged
+    merged_by: str
+    has_conflicts: bool  # False too while GitHub is still working it out
+    changed_files: int
+
+
+@dataclass(frozen=True)
+class Review:
+    author: str
+    state: str  # APPROVED, CHANGES_REQUESTED, DISMISSED, COMMENTED or PENDING
+    commit: str
+
+
+class _Repository(Struct):
+    full_name: str
+    default_branch: str = ""
+
+
+class _End(Struct):
+    sha: str
+    ref: str
+    repo: _Repository | None = None
+
+
+class _Pull(Struct):
+    number: int
+    node_id: str
+    state: IssueState
+    title: str
+    head: _End
+    base: _End
+    body: str | None = None
+    draft: bool = False
+    labels: list[wire.Label] = []
+    user: wire.Account | None = None
+    merged_at: str | None = None
+    merged_by: wire.Account | None = None
+    merge_commit_sha: str | None = None
+    mergeable: bool | None = None
+    changed_files: int = 0
+
+    def ours(self) -> Pull:
+        source, home = self.head.repo or _Repository(""), self.base.repo or _Repository("")
+        return Pull(
+            number=self.number,
+            state=self.state,
+            draft=self.draft,
+            merged=self.merged_at is not None,
+            author=self.user.login if self.user else "",
+            title=self.title,
+            body=self.body or "",
+            labels=tuple(label.name for label in self.labels),
+            head_sha=self.head.sha,
+            head_ref=self.head.ref,
+            head_repo=source.full_name,
+            base_ref=self.base.ref,
+            base_sha=self.base.sha,
+            default_branch=home.default_branch,
+            is_fork=source.full_name.lower() != home.full_name.lower(),
+            node_id=self.node_id,
+            # Before the merge, this field names a test commit.
+            merge_commit=(self.merge_commit_sha or "") if self.merged_at else "",
+            merged_by=self.merged_by.login if self.merged_by else "",
+            has_conflicts=self.mergeable is False,
+            changed_files=self.changed_files,
+        )
+
+
+class _File(Struct):
+    filename: str
+    previous_filename: str | None = None
+
+
+class _Review(Struct):
+    state: str
+    user: wire.Account | None = None
+    commit_id: str | None = None
+
+
+class _Membership(Struct):
+    state: str
+
+
+class Pulls:
+    def __init__(self, api: Transport) -> None:
+        self._api = api
+
+    def get(self, repo: str, number: int) -> Pull:
+        return self._api.get(repo, f"/pulls/{number}", _Pull).ours()
+
+    def commits(self, repo: str, number: int) -> list[Commit]:
+        """Oldest first. GitHub lists at most 250."""
+        return [
+            commit.ours() for commit in self._api.pages(repo, f"/pulls/{number}/commits", list[wire.Commit])
+        ]
+
+    def files(self, repo: str, number: int) -> list[str]:
+        """A renamed file counts under both names. GitHub lists at most 3,000."""
+        files = self._api.pages(repo, f"/pulls/{number}/files", list[_File])
+        return [name for file in files for name in (file.filename, file.previous_filename) if name]
+
+    def reviews(self, repo: str, number: int) -> list[Review]:
+        """Oldest first, without those of deleted accounts."""
+        listed = self._api.pages(repo, f"/pulls/{number}/reviews", list[_Review])
+        return [Review(item.user.login, item.state, item.commit_id or "") for item in listed if item.user]
+
+    def open_with_head(self, repo: str, sha: str) -> list[int]:
+        """GitHub's lookup by commit misses forks, so then the recently updated ones are searched."""
+        found = [
+            pull.number for pull in self._with(repo, sha) if pull.state == "open" and pull.head_sha == sha
+        ]
+        return found or [
+            pull.number for pull in self._recent(repo, "open", "updated") if pull.head_sha == sha
+        ]
+
+    def that_merged(self, repo: str, sha: str) -> Pull | None:
+        """The one that brought this commit in."""
+        return next((pull for pull in self._with(repo, sha) if pull.merged), None)
+
+    def marked(self, repo: str, marker: str) -> Pull | None:
+        """The first of the newest pull requests to have this in its body: a later one is a copy."""
+        found = [pull for pull in self._recent(repo, "all", "created") if marker in pull.body]
+        return found[-1] if found else None
+
+    def is_base_of_any(self, repo: str, branch: str) -> bool:
+        return bool(self._api.get(repo, "/pulls", list[_Pull], {"base": branch, "per_page": 1}))
+
+    def is_in_team(self, repo: str, team: str, login: str) -> bool:
+        """`team` is "org/slug". One that is hidden from us has no members."""
+        org, _, slug = team.partition("/")
+        path = f"/orgs/{segment(org)}/teams/{segment(slug)}/memberships/{segment(login)}"
+        try:
+            return self._api.get(repo, path, _Membership).state == "active"
+        except Refused:
+            return False
+
+    def _with(self, repo: str, sha: str) -> list[Pull]:
+        try:
+            return [
+                pull.ours() for pull in self._api.pages(repo, f"/commits/{segment(sha)}/pulls", list[_Pull])
+            ]
+        except Refused as error:
+            if error.status in (404, 409, 422):  # no such commit
+                return []
+            raise
+
+    def _recent(self, repo: str, state: str, by: str) -> list[Pull]:
+        listed = self._api.pages(
+            repo, "/pulls", list[_Pull], {"state": state, "sort": by, "direction": "desc"}
+        )
+        return [pull.ours() for pull in islice(listed, MOST_SCANNED)]
