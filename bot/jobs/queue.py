@@ -23,6 +23,8 @@ class Kind(StrEnum):
     SYNC = "sync"  # an issue
     TASK = "task"  # a rerun or bisection
     BISECT = "bisect"  # an issue
+    ENABLE = "enable"  # a DISABLED issue
+    DISABLED_SCAN = "disabled_scan"  # none
     NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
 

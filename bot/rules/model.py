@@ -190,11 +190,27 @@ class Merge(Section):
     method: Literal["squash", "merge", "rebase"] = "squash"
 
 
+class Disable(Section):
+    """Tests that DISABLED issues switch off."""
+
+    platforms: Words = Field(default=[], description="Names of platforms, besides PyTorch's.")
+    labels: Labels = Field(default=[], description="Put on the issues that `disable` opens.")
+    close_after: int = Field(default=7, ge=1, le=365, description="Passing nights before the issue closes.")
+    auto_close: bool = Field(default=True, description="Whether the bot closes issues whose tests pass.")
+    public: bool = Field(default=False, description="Whether the list can be read without a token.")
+
+
 class PullRequests(Section):
     """What the bot does on one repository's pull requests."""
 
     ci_comment: bool = False
     merge: Merge | None = None
+    disable: Disable | None = None
+    required_labels: list[Globs] = Field(
+        default=[], description="Each a glob, or a list of globs of which one has to match a label."
+    )
+    path_labels: dict[Label, PathGlobs] = Field(default={}, description="Added when such a file changes.")
+    label_command: bool = Field(default=False, description="Whether `label` works.")
 
 
 class Document(Section):

@@ -252,3 +252,34 @@ repo_rules = Table(
     Column("public", Text, nullable=False),
     Column("error", Text, nullable=False),
 )
+
+disabled_issues = Table(
+    "disabled_issues",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("number", Integer),
+    Column("is_open", Boolean, nullable=False),
+    Column("record", Text, nullable=False),
+    UniqueConstraint("repo", "number", name="disabled_issues_identity"),
+)
+
+disabled_scans = Table(
+    "disabled_scans",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("queued_at", Double, nullable=False),
+    Column("changes_at", Double, nullable=False),
+    Column("all_at", Double, nullable=False),
+)
+
+label_reminders = Table(
+    "label_reminders",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("token", Text, nullable=False),
+    Column("attempted_at", Double),
+    Column("comment_id", BigInteger),
+    Column("text", Text, nullable=False),
+)

@@ -1,0 +1,63 @@
+"""The list of disabled tests, and the passes that count towards enabling them. Nothing here calls GitHub."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.pulls.disabled import Disabled, condensed
+from bot.pulls.disabled_names import Index
+from bot.pulls.disabled_passes import platforms_of
+from bot.results.model import Run, night_of
+from bot.rules.model import Disable
+from bot.store.disabled import Tracking, find_trackings, save_tracking
+from bot.triage.night import Stream
+
+__all__ = ["Disabled", "count_passes", "disable_rules", "disabled_tests", "has_recovered"]
+
+
+def disable_rules(services: Services, repo: str) -> Disable | None:
+    sections = services.rules_for(repo).pull_requests
+    return next((section.disable for name, section in sections.items() if name.lower() == repo), None)
+
+
+def disabled_tests(services: Services, repo: str) -> list[Disabled]:
+    if disable_rules(services, repo.lower()) is None:
+        return []
+    with services.engine.connect() as connection:
+        trackings = find_trackings(connection, repo.lower(), is_open=True)
+    return condensed(
+        Disabled(name, tracking.number, tracking.url, platforms)
+        for tracking in trackings
+        if tracking.number is not None
+        for name, platforms in tracking.tests.items()
+    )
+
+
+def has_recovered(tracking: Tracking, rules: Disable) -> bool:
+    nights = [tracking.streaks[name].nights(platforms) for name, platforms in tracking.tests.items()]
+    return rules.auto_close and min(nights, default=0) >= rules.close_after
+
+
+def count_passes(services: Services, connection: Connection, stream: Stream, runs: Iterable[Run]) -> None:
+    """Only the default branch counts: a fix elsewhere helps no pull request."""
+    if stream.branch or (rules := disable_rules(services, stream.repo)) is None:
+        return
+    trackings = find_trackings(connection, stream.repo, is_open=True)
+    index = Index((name, (tracking, name)) for tracking in trackings for name in tracking.tests)
+    verdict, touched = services.rules_for(stream.repo).verdict, {}
+    for run in runs if trackings else []:
+        for result in run.results:
+            for tracking, name in index.find(result.name, result.suite):
+                tracking.streaks[name].note(
+                    night_of(run.date),
+                    verdict(result.status),
+                    tracking.tests[name],
+                    platforms_of(run, result),
+                )
+                touched[tracking.id] = tracking
+    for tracking in touched.values():
+        save_tracking(connection, stream.repo, tracking)
+        if has_recovered(tracking, rules):
+            services.queue.add(connection, stream.repo, Kind.ENABLE, tracking.id)
