@@ -7,6 +7,7 @@ from typing import TypeVar
 from bot.github import wire
 from bot.github.actions import Actions
 from bot.github.checks import Checks
+from bot.github.ci import Ci
 from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
@@ -29,6 +30,7 @@ class GitHub:
         self._api = Transport(settings)
         self.actions = Actions(self._api)
         self.checks = Checks(self._api)
+        self.ci = Ci(self._api)
         self.contents = Contents(self._api)
         self.pulls = Pulls(self._api)
 

@@ -283,3 +283,13 @@ label_reminders = Table(
     Column("comment_id", BigInteger),
     Column("text", Text, nullable=False),
 )
+
+ci_facts = Table(
+    "ci_facts",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+    Column("kept_at", Double, nullable=False),
+    Index("ci_facts_by_age", "kept_at"),
+)

@@ -113,7 +113,7 @@ def _job_json(state, run, job):
         "workflow_name": run.name,
         "head_branch": run.branch,
         "head_sha": run.sha,
-        "status": "completed",
+        "status": "completed" if job.conclusion else "in_progress",
         "conclusion": job.conclusion,
         "labels": [],
         "steps": [{"name": "Run", "number": 1, "status": "completed", "conclusion": job.conclusion}],

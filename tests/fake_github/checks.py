@@ -1,6 +1,6 @@
 """Check runs and commit statuses. Each is kept as the request that made it, with an id."""
 
-from tests.fake_github import shapes
+from tests.fake_github import ci, shapes
 from tests.fake_github.messages import Refusal, Reply, invalid, paged
 
 
@@ -13,7 +13,7 @@ def _run_json(state, run):
     return {
         **common,
         **{name: run.get(name) for name in ("name", "head_sha", "status", "conclusion", "external_id")},
-        **dict.fromkeys(["html_url", "details_url", "check_suite", "app"]),
+        **{name: run.get(name) for name in ("html_url", "details_url", "check_suite", "app")},
         **dict.fromkeys(["started_at", "completed_at"], shapes.timestamp(state.now())),
         "pull_requests": [],
         "output": {
@@ -43,7 +43,8 @@ def create_check_run(state, request, repo):
 
 
 def list_check_runs(state, request, repo, sha):
-    runs = [run for run in state.repo(repo).check_runs if run["head_sha"] == sha]
+    home = state.repo(repo)
+    runs = [run for run in [*home.check_runs, *ci.jobs_as_check_runs(home)] if run["head_sha"] == sha]
     runs = [run for run in runs if request.query.get("check_name") in (None, run["name"])]
     page, headers = paged(state, request, runs)
     return Reply(200, {"total_count": len(runs), "check_runs": [_run_json(state, r) for r in page]}, headers)

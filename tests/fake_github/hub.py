@@ -7,6 +7,7 @@ from http import HTTPStatus
 
 from tests.fake_github import actions, graphql, openapi, routes
 from tests.fake_github.auth import App, Token
+from tests.fake_github.ci import Ci
 from tests.fake_github.faults import Faults, Trigger
 from tests.fake_github.messages import Reply
 from tests.fake_github.people import People
@@ -15,7 +16,7 @@ from tests.fake_github.state import Commit, Repo, State
 from tests.fake_github.storage import Storage
 
 
-class FakeGitHub(People):
+class FakeGitHub(Ci, People):
     """Leaving the `with` fails if a request or reply broke GitHub's description, or the fake crashed.
 
     A `login` that ends in "[bot]" makes the token one from Actions, which cannot ask who it is.

@@ -1,0 +1,124 @@
+"""What CI says of a commit: Actions runs and their jobs, check runs and statuses."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from bot.github import wire
+from bot.github.actions import Step
+from bot.github.paths import segment
+from bot.github.transport import PAGE_SIZE, Transport
+from bot.results.commits import CommitDetails
+
+
+class _Numbered(Struct, frozen=True):
+    id: int = 0
+
+
+class WorkflowRun(Struct, frozen=True):
+    id: int
+    event: str
+    path: str = ""
+    name: str | None = None
+    status: str | None = None
+    conclusion: str | None = None
+    html_url: str = ""
+    run_attempt: int = 1
+    check_suite_id: int = 0
+
+    @property
+    def workflow(self) -> str:
+        return self.path.partition("@")[0] or self.name or ""
+
+
+class RunJob(Struct, frozen=True):
+    id: int  # also that of its check run
+    name: str
+    conclusion: str | None = None
+    html_url: str | None = None
+    run_attempt: int = 1
+    steps: list[Step] = []
+
+
+class Output(Struct, frozen=True):
+    title: str | None = None
+    summary: str | None = None
+    text: str | None = None
+
+
+class CheckRun(Struct, frozen=True):
+    id: int
+    name: str
+    conclusion: str | None = None
+    html_url: str | None = None
+    details_url: str | None = None
+    output: Output = Output()
+    check_suite: _Numbered | None = None
+    app: _Numbered | None = None
+
+
+class Status(Struct, frozen=True):
+    context: str
+    state: str
+    description: str | None = None
+    target_url: str | None = None
+
+
+class _Runs(Struct):
+    workflow_runs: list[WorkflowRun]
+
+
+class _Jobs(Struct):
+    jobs: list[RunJob]
+
+
+class _CheckRuns(Struct):
+    check_runs: list[CheckRun]
+
+
+class _Sha(Struct):
+    sha: str
+
+
+class _Comparison(Struct):
+    merge_base_commit: _Sha
+
+
+class Ci:
+    def __init__(self, api: Transport) -> None:
+        self._api = api
+
+    def runs(self, repo: str, sha: str) -> list[WorkflowRun]:
+        """Oldest first."""
+        pages = self._api.each_page(repo, "/actions/runs", _Runs, {"head_sha": sha})
+        return sorted((run for page in pages for run in page.workflow_runs), key=lambda run: run.id)
+
+    def jobs(self, repo: str, run_id: int, *, all_attempts: bool = False) -> list[RunJob]:
+        query = {"filter": "all" if all_attempts else "latest"}
+        pages = self._api.each_page(repo, f"/actions/runs/{run_id}/jobs", _Jobs, query)
+        return [job for page in pages for job in page.jobs]
+
+    def check_runs(self, repo: str, sha: str) -> list[CheckRun]:
+        """Oldest first. Each Actions job is among them."""
+        pages = self._api.each_page(repo, f"/commits/{segment(sha)}/check-runs", _CheckRuns)
+        return sorted((run for page in pages for run in page.check_runs), key=lambda run: run.id)
+
+    def statuses(self, repo: str, sha: str) -> list[Status]:
+        """The newest of each context."""
+        newest: dict[str, Status] = {}
+        for status in self._api.pages(repo, f"/commits/{segment(sha)}/statuses", list[Status]):
+            newest.setdefault(status.context.lower(), status)
+        return list(newest.values())
+
+    def rerun_failed(self, repo: str, run_id: int) -> None:
+        """Also the cancelled jobs, and those that depend on either. Refused while the run is under way."""
+        self._api.trigger(repo, f"/actions/runs/{run_id}/rerun-failed-jobs", {})
+
+    def merge_base(self, repo: str, branch: str, sha: str) -> str:
+        path = f"/compare/{segment(branch)}...{segment(sha)}"
+        return self._api.get(repo, path, _Comparison, {"per_page": 1}).merge_base_commit.sha
+
+    def history(self, repo: str, ref: str) -> list[CommitDetails]:
+        """The latest hundred commits up to `ref`, newest first, without their files."""
+        listed = self._api.pages(repo, "/commits", list[wire.Commit], {"sha": ref})
+        return [commit.details() for commit in islice(listed, PAGE_SIZE)]

@@ -1,0 +1,125 @@
+"""Gather what can excuse a pull request's failures: trunk's jobs, nightly issues and disabled tests."""
+
+import re
+from functools import cache, cached_property
+
+from bot.github.errors import Refused
+from bot.github.pulls import Pull
+from bot.jobs.disabled import disabled_tests
+from bot.jobs.notes import github_of
+from bot.jobs.pull_ci_reader import Outcome, Reader, newest_runs
+from bot.jobs.services import Services
+from bot.pulls.verdicts import Baseline, TrunkFailure
+from bot.pulls.verdicts_known import Known, claimed_fixes
+from bot.pulls.verdicts_trunk import Trunk, usable_trunk
+from bot.store.ci_facts import find_fact, keep_fact
+from bot.store.publications import get_publication
+from bot.triage.issue import Member, State
+
+# Runs for other events, such as a dispatched rerun, can test any code while they name a trunk commit.
+_TRUNK_EVENTS = ("push", "schedule", "merge_group")
+_GHSTACK_BASE = re.compile(r"gh/[^/]+/\d+/base")
+
+
+def watchers_key(sha: str) -> str:
+    return f"pulls that compare with {sha}"
+
+
+class Evidence:
+    """Fetches nothing until it is asked, so a green pull request costs no calls."""
+
+    def __init__(self, services: Services, repo: str, pull: Pull, reader: Reader) -> None:
+        self._services, self._repo, self._pull, self._reader = services, repo, pull, reader
+        self._github = github_of(services)
+        self._runs = cache(reader.runs)
+        self._attempts: dict[tuple[str, str], list[Outcome]] = {}
+        self._others = cache(self._other_checks)
+        self._watch = cache(self._note_interest)
+
+    @cached_property
+    def trunk(self) -> Trunk | None:
+        """None if GitHub cannot tell where the pull request left its branch."""
+        ci, repo, pull = self._github.ci, self._repo, self._pull
+        try:
+            older = ci.history(repo, ci.merge_base(repo, self._branch, pull.head_sha))
+            newer = ci.history(repo, self._branch)
+        except Refused:
+            return None
+        # The rest of its commits come after the merge base, by definition.
+        return usable_trunk(older, newer, pull.number, pull.title, pull.body, {pull.head_sha})
+
+    def baseline(self, outcome: Outcome) -> Baseline | None:
+        for sha in self.trunk.commits if self.trunk else ():
+            self._watch(sha)
+            workflow = outcome.family[0]
+            listed = self._jobs(sha, workflow) if workflow else self._others(sha)
+            same = [other for other in listed if other.family == outcome.family]
+            ran = [other for other in same if other.check.conclusion in ("success", "failure", "timed_out")]
+            failed = [other for other in ran if other.check.state == "failed"]
+            # A shard that passed says nothing of the tests in one that never finished.
+            if failed or (ran and len(ran) == len(same)):
+                return Baseline(ran[0].check.url, [self._failure(other) for other in failed])
+        return None
+
+    @cached_property
+    def known(self) -> list[Known]:
+        services, repo = self._services, self._repo
+        landed = self.trunk.landed if self.trunk else None
+        fixes = claimed_fixes(f"{self._pull.title}\n{self._pull.body}")
+        found = []
+        for issue in services.views().issues(repo).open_issues():
+            with services.engine.connect() as connection:
+                published = get_publication(connection, repo, issue.id)
+            if issue.kind not in ("failure", "flaky") or not published.url or published.number in fixes:
+                continue
+            flaky = issue.kind == "flaky"
+            why = f"an open nightly issue tracks it{' as flaky' if flaky else ''}"
+            found += [
+                Known(name, published.url, why, row.failure.signature, flaky=flaky)
+                for row in issue.members
+                if (row.state is State.FAILING or (flaky and row.unrecovered))
+                and self._is_on_trunk(row)
+                and not (landed and row.began.bad.night >= landed)
+                and not (issue.evidence and issue.evidence.bad.commit == self._pull.head_sha)
+                for name in (row.key.name, f"{row.key.name} ({row.key.suite})")
+            ]
+        if not landed:  # else the test may have been disabled because of that landing
+            found += [
+                Known(test.name, test.url, "the test is disabled", platforms=tuple(test.platforms))
+                for test in disabled_tests(services, repo)
+                if test.number not in fixes
+            ]
+        return found
+
+    @property
+    def _branch(self) -> str:
+        base = self._pull.base_ref
+        return self._pull.default_branch if _GHSTACK_BASE.fullmatch(base) else base
+
+    def _is_on_trunk(self, row: Member) -> bool:
+        default = self._services.rules_for(self._repo).default_branch(row.stream.nightly)
+        return (row.stream.branch or default) == self._branch
+
+    def _jobs(self, sha: str, workflow: str) -> list[Outcome]:
+        if (sha, workflow) not in self._attempts:
+            runs = [run for run in self._runs(sha) if run.workflow == workflow and run.event in _TRUNK_EVENTS]
+            self._attempts[sha, workflow] = [
+                job for run in newest_runs(runs) for job in self._reader.attempts(run)
+            ]
+        return self._attempts[sha, workflow]
+
+    def _other_checks(self, sha: str) -> list[Outcome]:
+        runs = self._runs(sha)
+        return self._reader.other_checks(sha, runs, [run for run in runs if run.event in _TRUNK_EVENTS], [])
+
+    def _failure(self, outcome: Outcome) -> TrunkFailure:
+        check, reading = outcome.check, self._reader.reading(outcome)
+        return TrunkFailure(check.url, check.step, check.conclusion, reading, outcome.passed_later)
+
+    def _note_interest(self, sha: str) -> None:
+        """So that a trunk job which ends later brings the comment up to date."""
+        with self._services.engine.begin() as connection:
+            numbers = find_fact(connection, self._repo, watchers_key(sha), list[int]) or []
+            if self._pull.number not in numbers:
+                numbers.append(self._pull.number)
+                keep_fact(connection, self._repo, watchers_key(sha), numbers, self._services.now())

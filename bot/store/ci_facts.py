@@ -1,0 +1,25 @@
+"""What was learnt about CI and will not change: a finished run's jobs, or what a job's log says."""
+
+from typing import TypeVar
+
+from msgspec import json
+from sqlalchemy import Connection, delete, select
+
+from bot.store.database import upsert
+from bot.store.packing import text
+from bot.store.tables import ci_facts
+
+T = TypeVar("T")
+
+KEPT_FOR = 30 * 86400  # anything older is fetched again if it is still needed
+
+
+def find_fact(connection: Connection, repo: str, key: str, shape: type[T]) -> T | None:
+    record = connection.scalar(select(ci_facts.c.record).filter_by(repo=repo.lower(), key=key))
+    return None if record is None else json.decode(record, type=shape)
+
+
+def keep_fact(connection: Connection, repo: str, key: str, fact: object, now: float) -> None:
+    connection.execute(delete(ci_facts).where(ci_facts.c.kept_at < now - KEPT_FOR))
+    row = {"repo": repo.lower(), "key": key, "record": text(fact), "kept_at": now}
+    upsert(connection, ci_facts, [row], "record", "kept_at")
