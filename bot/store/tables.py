@@ -212,6 +212,39 @@ runner_tokens = Table(
     Column("label", Text, nullable=False),
 )
 
+# A row stays, as the record of who asked, why, and what was passed over.
+merges = Table(
+    "merges",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("sha", Text, nullable=False),
+    Column("is_active", Boolean, nullable=False),
+    Column("record", Text, nullable=False),
+    Index("merges_waiting", "repo", "is_active"),
+)
+
+pull_pushes = Table(
+    "pull_pushes",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("at", Double, nullable=False),  # of the latest, by GitHub's clock
+)
+
+reverts = Table(
+    "reverts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("token", Text, nullable=False),
+    Column("attempted_at", Double),
+    Column("opened", Integer),
+    UniqueConstraint("repo", "number", name="reverts_identity"),
+)
+
 jobs = Table(
     "jobs",
     metadata,
