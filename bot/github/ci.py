@@ -25,6 +25,7 @@ class WorkflowRun(Struct, frozen=True):
     html_url: str = ""
     run_attempt: int = 1
     check_suite_id: int = 0
+    updated_at: str = ""
 
     @property
     def workflow(self) -> str:

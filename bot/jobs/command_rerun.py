@@ -9,6 +9,7 @@ from bot.github.client import GitHub
 from bot.github.errors import Refused
 from bot.jobs.command_request import Request
 from bot.jobs.notes import github_of
+from bot.jobs.pull_ci_rerun import rerun_pull
 from bot.jobs.task_progress import Progress, context_of
 from bot.render.escape import code
 from bot.render.reruns import no_executor, rerun_waiting
@@ -26,6 +27,9 @@ _PULL = re.compile(r"#(\d{1,9})|(?:\S*/)?pull/(\d{1,9})(?:/\w*)?|pr[ #/-]?(\d{1,
 
 
 def rerun(request: Request, command: Command) -> None:
+    if request.is_pull:
+        rerun_pull(request, command)
+        return
     services, issue = request.services, request.issue_with_cases(may_be_closed=True)
     wanted = runnable_rows(issue)
     wanted = Selection(command.words).among(wanted, "in this issue") if command.words else wanted

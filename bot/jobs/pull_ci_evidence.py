@@ -9,6 +9,7 @@ from bot.jobs.disabled import disabled_tests
 from bot.jobs.notes import github_of
 from bot.jobs.pull_ci_reader import Outcome, Reader, newest_runs
 from bot.jobs.services import Services
+from bot.pulls.disabled_names import Name
 from bot.pulls.verdicts import Baseline, TrunkFailure
 from bot.pulls.verdicts_known import Known, claimed_fixes
 from bot.pulls.verdicts_trunk import Trunk, usable_trunk
@@ -75,17 +76,22 @@ class Evidence:
             flaky = issue.kind == "flaky"
             why = f"an open nightly issue tracks it{' as flaky' if flaky else ''}"
             found += [
-                Known(name, published.url, why, row.failure.signature, flaky=flaky)
+                Known(
+                    Name.of(row.key.name, row.key.suite),
+                    published.url,
+                    why,
+                    row.failure.signature,
+                    flaky=flaky,
+                )
                 for row in issue.members
                 if (row.state is State.FAILING or (flaky and row.unrecovered))
                 and self._is_on_trunk(row)
                 and not (landed and row.began.bad.night >= landed)
                 and not (issue.evidence and issue.evidence.bad.commit == self._pull.head_sha)
-                for name in (row.key.name, f"{row.key.name} ({row.key.suite})")
             ]
         if not landed:  # else the test may have been disabled because of that landing
             found += [
-                Known(test.name, test.url, "the test is disabled", platforms=tuple(test.platforms))
+                Known(Name.of(test.name), test.url, "the test is disabled", platforms=tuple(test.platforms))
                 for test in disabled_tests(services, repo)
                 if test.number not in fixes
             ]

@@ -132,7 +132,7 @@ class Reader:
 
         if run.status != "completed":
             return fetch() or jobs
-        key = f"jobs {run.id} {run.run_attempt} {run.conclusion} {all_attempts}"
+        key = f"jobs {run.id} {run.run_attempt} {run.updated_at} {all_attempts}"
         return self.remembered(key, list[RunJob], fetch) or jobs
 
 

@@ -25,6 +25,10 @@ class Kind(StrEnum):
     BISECT = "bisect"  # an issue
     ENABLE = "enable"  # a DISABLED issue
     DISABLED_SCAN = "disabled_scan"  # none
+    PULL_CI = "pull_ci"  # a pull request's number
+    MERGE = "merge"  # a merge command
+    MERGE_POLL = "merge_poll"  # a merge command
+    LABELS = "labels"  # a pull request's number
     NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
 

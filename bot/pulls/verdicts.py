@@ -1,7 +1,7 @@
 """Whose failure a check's failure is. Without evidence from outside the pull request, it blocks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.pulls.verdicts_faults import Fault, Reading
@@ -19,6 +19,7 @@ class Check:
     excused: bool = False
     url: str = ""
     evidence_url: str = ""
+    issue_is_evidence: bool = False
     job: str = ""  # an Actions job's own name, by which branch protection knows it
     conclusion: str = ""  # GitHub's word; "skipped" and "neutral" count as passed
     step: str = ""
@@ -42,7 +43,7 @@ class Baseline:
     """The same job, with all its shards, at the nearest trunk commit that ran it."""
 
     url: str
-    failures: Sequence[TrunkFailure] = field(default_factory=tuple)
+    failures: Sequence[TrunkFailure] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class _Excuse:
     verdict: Verdict
     url: str
     why: str
+    is_issue: bool = False
 
 
 def unclassified(check: Check, why: str) -> Check:
@@ -66,7 +68,8 @@ def judge(check: Check, reading: Reading, baseline: Baseline | None, known: Sequ
     if not reading.complete:
         return unclassified(check, "its log does not name every failing test")
     first = next(filter(None, excuses.values()))
-    check = replace(check, tests=tuple(fault.test for fault in excuses if fault.test))
+    tests = tuple(fault.test for fault in excuses if fault.test)
+    check = replace(check, tests=tests, issue_is_evidence=first.is_issue)
     return replace(check, verdict=first.verdict, excused=True, evidence_url=first.url, why=first.why)
 
 
@@ -83,7 +86,7 @@ def _excuse(check: Check, fault: Fault, baseline: Baseline | None, known: Sequen
     if lasting := [failure for failure in alike if not failure.passed_later]:
         return _Excuse("broken_on_trunk", lasting[0].url, "it fails the same way on trunk")
     if entry := next((entry for entry in known if entry.covers(check.name, fault)), None):
-        return _Excuse("flaky" if entry.flaky else "known", entry.url, entry.why)
+        return _Excuse("flaky" if entry.flaky else "known", entry.url, entry.why, is_issue=True)
     if alike:
         return _Excuse("flaky", alike[0].url, "it failed the same way on trunk, then passed on a retry")
     return None

@@ -70,6 +70,8 @@ def read_log(log: str, patterns: Sequence[str], errors: Errors) -> Reading:
         faults = _numbered(others if finding.text in diagnostics else [fault("", finding.text), *others])
         complete = complete and finding.kind != "test"  # a framework whose tests we cannot list
     cause, excerpt = (finding.text, finding.excerpt) if finding else ("", "")
+    if tests.outputs and faults[0].headline and not (finding and finding.kind == "custom"):
+        cause, excerpt = faults[0].headline, faults[0].excerpt  # says more than the test's name
     alone = len(faults) == 1 and complete and not tests.outputs
     machines = alone and is_infrastructure(cause, tuple(errors.infrastructure))
     return Reading(cause, excerpt, faults[:MOST_FAULTS], complete and len(faults) <= MOST_FAULTS, machines)

@@ -39,6 +39,9 @@ def usable_trunk(
     """`older` starts at the merge base and `newer` at the branch's head; both run backwards."""
     numbers = {number, *map(int, _RELANDS.findall(f"{title}\n{body}"))}
     relanded = _bare(title) if re.match(r"(?i)\W*re-?(?:land|apply)", title) else None
+    for entry in [*newer, *older]:
+        if _bare(entry.commit.subject) == relanded:
+            numbers |= _landed_numbers(entry)
     behind = {entry.commit.sha: entry for entry in older}
     tainted, seen = set(own), []
     landed: date | None = None

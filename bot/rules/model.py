@@ -183,11 +183,28 @@ class Commands(Section):
     culprit: Role | None = None
     rerun: Role | None = None
     bisect: Role | None = None
+    merge: Role | None = None
+    cancel: Role | None = None
+    revert: Role | None = None
+    rebase: Role | None = None
+    disable: Role | None = None
+    label: Role | None = None
     help: Role | None = None
 
 
 class Merge(Section):
+    """Turns on `merge`, `cancel`, `revert` and `rebase`."""
+
     method: Literal["squash", "merge", "rebase"] = "squash"
+    rules_file: Word = Field(
+        default=".github/merge_rules.yaml", description="In PyTorch's format; read from the base branch."
+    )
+    required_checks: Words = Field(default=[], description="Parts of names of checks that have to appear.")
+    unskippable_checks: Words = Field(default=[], description="Likewise; nothing skips or excuses these.")
+    timeout: Duration = Field(
+        default_factory=lambda: timedelta(hours=6), description="How long to wait for checks. Default 6h."
+    )
+    delete_branch: bool = Field(default=False, description="Whether a merged branch is deleted.")
 
 
 class Disable(Section):
@@ -204,6 +221,9 @@ class PullRequests(Section):
     """What the bot does on one repository's pull requests."""
 
     ci_comment: bool = False
+    ci_links: dict[str, Url] = Field(
+        default={}, description="Label and URL of links atop the CI comment; may use {number} and {sha}."
+    )
     merge: Merge | None = None
     disable: Disable | None = None
     required_labels: list[Globs] = Field(

@@ -1,5 +1,7 @@
 """CI by commit: what a test puts there, the events that tell of it, and the history it is compared along."""
 
+from datetime import UTC, datetime
+
 from tests.fake_github import actions, commits, contents, shapes
 from tests.fake_github.messages import Refusal, Reply, paged
 from tests.fake_github.state import Repo
@@ -72,6 +74,7 @@ def _conclusion(run):
 
 def _run_json(state, home, run):
     url, conclusion = f"{state.url}/repos/{home.name}/actions/runs/{run.id}", _conclusion(run)
+    last_change = max((job.id for job in run.jobs), default=run.id)  # ids only grow
     return run.completed(conclusion)["workflow_run"] | {
         **{f"{name}_url": url for name in _RUN_URLS.split()},
         **dict.fromkeys(["run_number", "workflow_id", "check_suite_id"], run.id),
@@ -79,7 +82,7 @@ def _run_json(state, home, run):
         "url": url,
         "display_title": run.name,
         "status": "completed" if conclusion else "in_progress",
-        "updated_at": run.created_at,
+        "updated_at": shapes.timestamp(datetime.fromtimestamp(last_change, UTC)),
         "head_commit": None,
         "pull_requests": [],
         "repository": contents.repo_json(state, home),

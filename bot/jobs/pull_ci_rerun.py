@@ -1,0 +1,50 @@
+"""The rerun command on a pull request."""
+
+from bot.commands.parse import Command, Mistake
+from bot.github.errors import Refused
+from bot.jobs.command_request import Request
+from bot.jobs.notes import github_of
+from bot.jobs.pull_ci import pull_rules
+from bot.jobs.pull_ci_comment import queue_refresh
+from bot.jobs.pull_ci_reader import newest_runs, state_of
+from bot.render.escape import code, link
+from bot.render.words import listed
+
+_MOST_NAMED = 20
+
+
+def rerun_pull(request: Request, command: Command) -> None:
+    services, repo, github = request.services, request.repo, github_of(request.services)
+    if pull_rules(services, repo) is None:
+        raise Mistake("`rerun` is off on pull requests: the rules have no `pull_requests` entry for here.")
+    if command.words or command.flags:
+        raise Mistake("On a pull request, `rerun` takes no cases or options: it reruns the failed jobs.")
+    pull = github.pulls.get(repo, request.number)
+    if pull.state != "open":
+        raise Mistake("This pull request is closed, so nothing was run.")
+    try:
+        runs = newest_runs(github.ci.runs(repo, pull.head_sha))
+    except Refused as refusal:
+        raise Mistake(f"GitHub refused to list the workflow runs: {code(str(refusal))}") from None
+    started, running, refusals = [], [], []
+    for run in runs:
+        name = link(code(run.name or run.workflow), run.html_url)
+        if run.status != "completed":
+            running.append(name)
+        elif state_of(run.conclusion) == "failed":
+            try:
+                github.ci.rerun_failed(repo, run.id)
+                started.append(name)
+            except Refused as refusal:
+                refusals.append(f"GitHub refused to rerun {name}: {code(str(refusal))}")
+    commit = code(pull.head_sha[:10])
+    lines = refusals[:_MOST_NAMED]
+    if started:
+        lines.insert(
+            0, f"Rerunning the failed and cancelled jobs of {listed(started, _MOST_NAMED)} at {commit}."
+        )
+        queue_refresh(services, repo, pull.number)
+    if running:
+        lines.append(f"Still running, so not rerun: {listed(running, _MOST_NAMED)}. Ask again afterwards.")
+    nothing = f"No Actions run failed at {commit}. Other services' checks have to be rerun there."
+    request.reply("\n\n".join(lines) or nothing)
