@@ -5,6 +5,7 @@ import json
 import time
 import uuid
 
+from bot.jobs.disabled_issues import queue_scans
 from bot.jobs.queue import Queue
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.services import Services
@@ -70,6 +71,7 @@ class LiveBot:
     def work(self, rounds=6):
         """Run what is due, and let a minute pass between retries. Returns the status."""
         queue_watches(self.services)
+        queue_scans(self.services)
         queue_overdue_tasks(self.services)
         for _ in range(rounds):
             with self.engine.connect() as connection:

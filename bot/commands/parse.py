@@ -112,7 +112,7 @@ def _flag(spec: Spec, match: re.Match[str], following: Iterator[re.Match[str]]) 
         raise Mistake(f"{code(name, 40)} needs {flag.value}.")
     if not value["quoted"] and value[0][0] in "\"'“`":
         raise Mistake(f"The quote after {code(name, 40)} is not closed.")
-    return flag.names[0], _unquoted(value)
+    return flag.names[0], " ".join(map(_unquoted, [value, *following] if flag.is_list else [value]))
 
 
 def _unquoted(match: re.Match[str]) -> str:

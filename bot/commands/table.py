@@ -19,6 +19,7 @@ class Target(Enum):
 class Flag:
     names: tuple[str, ...]  # the first is its key in a parsed command
     value: str = ""  # what follows it, as help shows it; empty for a switch
+    is_list: bool = False  # it takes all the words that follow
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Spec:
     flags: tuple[Flag, ...] = ()
     targets: tuple[Target, ...] = (Target.TRACKED,)
     role: str = "write"  # unless the rules say otherwise
+    open_to_author: bool = False  # on a pull request, its author needs no role
 
     @property
     def usage(self) -> str:
@@ -61,13 +63,39 @@ COMMANDS = by_name(
     ),
     Spec(
         "rerun",
-        "Run the failing cases again, at the head of the branch or at a commit or pull request.",
+        "Run the failing cases again, at the head of the branch or at a commit or pull request. "
+        "On a pull request, rerun its failed jobs; its author may ask.",
         "[CASES]",
         "resnet50 --times 3",
         flags=(Flag(("--at",), "REF"), Flag(("--times",), "N")),
+        targets=(Target.TRACKED, Target.PULL),
+        open_to_author=True,
     ),
     Spec("bisect", "Search the range for the guilty commit."),
     Spec("culprit", "Name the guilty commit, and tell its author and code owners.", "SHA", "842d515"),
+    Spec(
+        "merge",
+        "Merge this commit once its checks pass. `-f` skips checks; `-i` ignores those that fail now.",
+        flags=(Flag(("-f", "--force"), '"REASON"'), Flag(("-i", "--ignore-current"))),
+        targets=(Target.PULL,),
+    ),
+    Spec("cancel", "Stop a merge that is waiting.", targets=(Target.PULL,)),
+    Spec(
+        "revert",
+        "Open a pull request that reverts this one, or the issue's guilty commit. It needs `-m`.",
+        flags=(Flag(("-m", "--message"), '"REASON"'),),
+        targets=(Target.PULL, Target.TRACKED),
+    ),
+    Spec("rebase", "Have GitHub bring the branch up to date with its base.", targets=(Target.PULL,)),
+    Spec(
+        "disable",
+        "Have CI skip this test, until its tracking issue is closed.",
+        "CASE",
+        "test/test_ops.py::test_add --platforms linux, rocm",
+        flags=(Flag(("--platforms",), "NAMES", is_list=True),),
+        targets=tuple(Target),
+    ),
+    Spec("label", "Add these labels.", "LABELS", "bug, topic: docs", targets=tuple(Target), role="triage"),
     Spec("help", "List the commands.", targets=tuple(Target), role="anyone"),
 )
 

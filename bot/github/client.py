@@ -11,6 +11,8 @@ from bot.github.ci import Ci
 from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
+from bot.github.merges import Merges
+from bot.github.histories import Histories
 from bot.github.paths import segment
 from bot.github.pulls import Pulls
 from bot.github.transport import PAGE_SIZE, Transport
@@ -32,6 +34,8 @@ class GitHub:
         self.checks = Checks(self._api)
         self.ci = Ci(self._api)
         self.contents = Contents(self._api)
+        self.histories = Histories(self._api)
+        self.merges = Merges(self._api)
         self.pulls = Pulls(self._api)
 
     def login(self, repo: str) -> str | None:
@@ -55,6 +59,10 @@ class GitHub:
         issues = {issue.number: issue.ours(repo) for issue in listed if issue.pull_request is None}
         return list(issues.values())
 
+    def open_issues(self, repo: str) -> list[RemoteIssue]:
+        listed = self._api.pages(repo, "/issues", list[wire.Issue], {"sort": "created", "direction": "asc"})
+        return [issue.ours(repo) for issue in listed if issue.pull_request is None]
+
     def create_issue(self, repo: str, title: str, body: str, labels: Iterable[str]) -> RemoteIssue:
         """Without push access GitHub drops the labels in silence; the result shows which it kept."""
         fields = {"title": title, "body": body, "labels": list(labels)}
@@ -77,6 +85,9 @@ class GitHub:
             return self.get_issue(repo, number)
         return self._api.write(repo, "PATCH", f"/issues/{number}", fields, wire.Issue).ours(repo)
 
+    def labels(self, repo: str) -> list[str]:
+        return [label.name for label in self._api.pages(repo, "/labels", list[wire.Label])]
+
     def add_labels(self, repo: str, number: int, labels: Iterable[str]) -> None:
         if names := list(labels):
             self._api.write(repo, "POST", f"/issues/{number}/labels", {"labels": names}, list[wire.Label])
@@ -93,6 +104,14 @@ class GitHub:
         """Safe to repeat; notifies nobody. Raises Refused if the comment was deleted."""
         path = f"/issues/comments/{comment_id}"
         return self._api.write(repo, "PATCH", path, {"body": body}, wire.Comment).ours()
+
+    def delete_comment(self, repo: str, comment_id: int) -> None:
+        """Safe to repeat."""
+        try:
+            self._api.delete(repo, f"/issues/comments/{comment_id}")
+        except Refused as error:
+            if error.status != 404:
+                raise
 
     def react(self, repo: str, comment_id: int, content: str) -> None:
         """Safe to repeat."""

@@ -71,14 +71,27 @@ class Transport:
         self._pacer.reset_backoff()
         return result
 
-    def trigger(self, repo: str, path: str, body: object) -> None:
-        """A POST whose reply can be empty."""
+    def trigger(self, repo: str, path: str, body: object, verb: str = "POST") -> None:
+        """A write whose reply can be empty."""
         with self._pacer.write():
-            self._send(repo, "POST", path, body=body).check()
+            self._send(repo, verb, path, body=body).check()
+        self._pacer.reset_backoff()
+
+    def delete(self, repo: str, path: str) -> None:
+        with self._pacer.write():
+            self._send(repo, "DELETE", path).check()
         self._pacer.reset_backoff()
 
     def graphql(self, repo: str, query: str, variables: dict[str, str | int]) -> Reply:
         return self._send(repo, "POST", GRAPHQL, body={"query": query, "variables": variables})
+
+    def mutate(self, repo: str, query: str, variables: dict[str, str | int], shape: type[T]) -> T:
+        with self._pacer.write():
+            try:
+                return self.graphql(repo, query, variables).parse(shape)
+            except Unavailable as error:
+                error.maybe_done = True
+                raise
 
     def _send(
         self,

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from datetime import datetime
 from functools import cache, partial
 from typing import Any
 
@@ -12,8 +13,17 @@ from bot.commands.lines import may_address
 from bot.commands.parse import Command, Mistake, parse
 from bot.commands.table import Spec, Target, suffices
 from bot.github.errors import GitHubError, Gone, Refused
-from bot.jobs import command_bisect, command_cases, command_issue, command_rerun
+from bot.jobs import (
+    command_bisect,
+    command_cases,
+    command_issue,
+    command_merge,
+    command_rerun,
+    command_revert,
+)
 from bot.jobs.command_culprit import culprit
+from bot.jobs.command_disable import disable
+from bot.jobs.command_label import label
 from bot.jobs.command_request import Request
 from bot.jobs.notes import github_of
 from bot.jobs.noticing import look_at
@@ -37,6 +47,12 @@ HANDLERS: dict[str, Callable[[Request, Command], None]] = {
     "rerun": command_rerun.rerun,
     "bisect": command_bisect.bisect,
     "culprit": culprit,
+    "merge": command_merge.merge,
+    "cancel": command_merge.cancel,
+    "revert": command_revert.revert,
+    "rebase": command_merge.rebase,
+    "disable": disable,
+    "label": label,
     "help": _help,
 }
 
@@ -50,6 +66,7 @@ class _Comment(msgspec.Struct):
     id: int
     body: str | None = None
     user: _User | None = None
+    created_at: datetime | None = None
 
 
 class _Issue(msgspec.Struct):
@@ -85,8 +102,11 @@ def handle(services: Services, payload: dict[str, Any]) -> None:
         logger.warning("no reaction to comment %s in %s: %s", comment.id, repo, error)
     author, is_pull = comment.user.login, event.issue.pull_request is not None
     role = cache(partial(_role, services, repo, author))
+    written_at = comment.created_at.timestamp() if comment.created_at else None
     for place, command in enumerate(commands[answered:], answered + 1):
-        request = Request(services, repo, event.issue.number, is_pull, author, key, place == len(commands))
+        request = Request(
+            services, repo, event.issue.number, is_pull, author, key, place == len(commands), written_at
+        )
         try:
             _run(request, command, role)
         except Mistake as mistake:
@@ -99,7 +119,9 @@ def _run(request: Request, command: Command | Mistake, role: Callable[[], str | 
     if isinstance(command, Mistake):
         raise command
     spec = command.spec
-    _check_role(spec, _needed_role(request, spec), role)
+    needed = _needed_role(request, spec)
+    if needed == "nobody" or not (spec.open_to_author and _is_pull_author(request)):
+        _check_role(spec, needed, role)
     issue_id = None if request.is_pull else request.issue_id()
     target = Target.PULL if request.is_pull else Target.OTHER_ISSUE if issue_id is None else Target.TRACKED
     if target not in spec.targets:
@@ -109,6 +131,13 @@ def _run(request: Request, command: Command | Mistake, role: Callable[[], str | 
     if issue_id is not None and spec.name != "help":
         look_at(request.services, request.repo, issue_id)  # the webhook of a close may be late, or lost
     HANDLERS[spec.name](request, command)
+
+
+def _is_pull_author(request: Request) -> bool:
+    pulls = github_of(request.services).pulls
+    return (
+        request.is_pull and pulls.get(request.repo, request.number).author.lower() == request.author.lower()
+    )
 
 
 def _needed_role(request: Request, spec: Spec) -> str:

@@ -6,7 +6,18 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.errors import UserError
-from bot.jobs import commands, label_cc, noticing, repo_rules, repo_rules_check, workflow_runs
+from bot.jobs import (
+    commands,
+    disabled_issues,
+    label_cc,
+    merging_events,
+    noticing,
+    pull_ci_comment,
+    pull_labels,
+    repo_rules,
+    repo_rules_check,
+    workflow_runs,
+)
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.deliveries import add_delivery, get_delivery, mark_handled
@@ -20,18 +31,32 @@ class Handling(NamedTuple):
     handle: Callable[[Services, Payload], None]  # may run twice; events come late and in any order
 
 
+_MERGING = Handling(merging_events.wanted, merging_events.handle)
+
 EVENTS: dict[str, list[Handling]] = {
     "issues": [
         Handling(noticing.concerns_our_issue, noticing.notice_delivery),
+        Handling(disabled_issues.wanted, disabled_issues.handle),
         Handling(label_cc.wanted, label_cc.handle),
     ],
     "issue_comment": [Handling(commands.wanted, commands.handle)],
     "pull_request": [
+        Handling(pull_labels.wanted, pull_labels.handle),
+        _MERGING,
         Handling(label_cc.wanted, label_cc.handle),
         Handling(repo_rules_check.has_new_head, repo_rules_check.check_pull_request),
+        Handling(pull_ci_comment.wanted, pull_ci_comment.handle),
     ],
+    "check_run": [_MERGING, Handling(pull_ci_comment.wanted, pull_ci_comment.handle)],
+    "check_suite": [_MERGING],
+    "status": [_MERGING, Handling(pull_ci_comment.wanted, pull_ci_comment.handle)],
+    "pull_request_review": [_MERGING],
     "push": [Handling(repo_rules.is_default_branch_push, repo_rules.notice_push)],
-    "workflow_run": [Handling(workflow_runs.wanted, workflow_runs.handle)],
+    "workflow_run": [
+        _MERGING,
+        Handling(workflow_runs.wanted, workflow_runs.handle),
+        Handling(pull_ci_comment.wanted, pull_ci_comment.handle),
+    ],
 }
 
 

@@ -59,7 +59,7 @@ def look_at(services: Services, repo: str, issue_id: int) -> Look:
         known = get_publication(connection, repo, issue_id)
     if services.github is None or known.number is None or known.gone:
         return Look(None, False)
-    remote = _fetch(services.github, known.repo, known.number)
+    remote = fetch_issue(services.github, known.repo, known.number)
     issue = services.views().issues(repo).get(issue_id)
     assert issue, "issues are never deleted"
     now = datetime.fromtimestamp(services.now(), UTC)
@@ -78,7 +78,7 @@ def look_at(services: Services, repo: str, issue_id: int) -> Look:
     return Look(remote, False)
 
 
-def _fetch(github: GitHub, repo: str, number: int) -> RemoteIssue | None:
+def fetch_issue(github: GitHub, repo: str, number: int) -> RemoteIssue | None:
     try:
         return github.get_issue(repo, number)
     except Refused as refusal:

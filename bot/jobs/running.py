@@ -9,8 +9,12 @@ from bot.errors import UserError
 from bot.github.errors import Refused, Unavailable
 from bot.jobs.command_bisect import bisect_unasked
 from bot.jobs.deliveries import handle_delivery
+from bot.jobs.disabled_issues import enable, scan
+from bot.jobs.merging import advance_merge, poll_merge
 from bot.jobs.notes import post_note
 from bot.jobs.publishing import complete_commit_log, sync_issue
+from bot.jobs.pull_ci_comment import refresh_comment
+from bot.jobs.pull_labels import sync_labels
 from bot.jobs.queue import Kind
 from bot.jobs.repo_rules import fetch_rules, queue_fetches
 from bot.jobs.services import Services
@@ -34,6 +38,12 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.SYNC: sync_issue,
     Kind.TASK: advance_task,
     Kind.BISECT: bisect_unasked,
+    Kind.PULL_CI: refresh_comment,
+    Kind.MERGE: advance_merge,
+    Kind.MERGE_POLL: poll_merge,
+    Kind.ENABLE: enable,
+    Kind.DISABLED_SCAN: scan,
+    Kind.LABELS: sync_labels,
     Kind.NOTE: post_note,
     Kind.COMMIT_LOG: complete_commit_log,
 }

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot.github.errors import GitHubError
 from bot.jobs.deciding import amend, keep_decisions, make_board
+from bot.jobs.disabled import count_passes
 from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
@@ -55,6 +56,7 @@ def _triage(services: Services, job: Job, row: RunRow, trusting: bool) -> bool:
     with services.engine.begin() as connection:
         stored.save(connection)
         keep_decisions(services, connection, issues, decisions)
+        count_passes(services, connection, row.stream, runs.values())
         mark_triaged(connection, numbers, decisions.notes)
     logger.info(
         "run %s triaged: %s %s, %d issues changed",

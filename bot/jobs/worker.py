@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.jobs import durable
+from bot.jobs.disabled_issues import queue_scans
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.services import Services
 from bot.jobs.tasks import queue_overdue_tasks
@@ -70,6 +71,7 @@ def _housekeeping(services: Services, own: Path) -> None:
         for repo in repos_with_due_jobs(connection, time.time()):
             services.queue.wake(connection, repo, 0)
     queue_watches(services)
+    queue_scans(services)
     queue_overdue_tasks(services)
     durable.prune()
     services.rules.current()  # reports a broken edit even when nothing arrives

@@ -18,6 +18,10 @@ class Once:
     clock: Callable[[], float]
     write_interval: float
 
+    def is_settled(self, attempted_at: float) -> bool:
+        # A minute, since listings lag. With pacing turned off for a test server, a few seconds.
+        return self.clock() >= attempted_at + 5 + 55 * min(self.write_interval, 1)
+
     def create(
         self,
         *,
@@ -27,8 +31,7 @@ class Once:
         create: Callable[[], Made],
     ) -> Made:
         if attempted_at is not None:
-            # A minute, since listings lag. With pacing turned off for a test server, a few seconds.
-            settled = self.clock() >= attempted_at + 5 + 55 * min(self.write_interval, 1)
+            settled = self.is_settled(attempted_at)
             if (found := find()) is not None:
                 return found
             if not settled:

@@ -14,6 +14,7 @@ from bot.jobs.services import Services
 from bot.results.decode import MAX_RUN_BYTES
 from bot.results.errors import MalformedRun, RunTooLarge
 from bot.web.api import api
+from bot.web.disabled import disabled
 from bot.web.logs import logs
 from bot.web.pages import pages
 from bot.web.runners import runners
@@ -41,7 +42,7 @@ def create_app(services: Services) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=services.settings.public_url.startswith("https://"),
     )
-    for routes in (webhooks, api, runners, logs, pages):
+    for routes in (webhooks, api, disabled, runners, logs, pages):
         app.register_blueprint(routes(services))
     app.register_error_handler(UserError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)

@@ -58,6 +58,15 @@ def edit_comment(state, request, repo, number):
     raise Refusal(404, "Not Found", universal=True)
 
 
+def delete_comment(state, request, repo, number):
+    for issue in state.repo(repo).issues.values():
+        for comment in issue.comments:
+            if comment.id == int(number):
+                issue.comments.remove(comment)
+                return Reply(204, None)
+    raise Refusal(404, "Not Found", universal=True)
+
+
 def react(state, request, repo, number):
     if not any(c.id == int(number) for issue in state.repo(repo).issues.values() for c in issue.comments):
         raise Refusal(404, "Not Found", universal=True)
@@ -70,6 +79,7 @@ def react(state, request, repo, number):
 
 
 ROUTES = [
+    ("DELETE", "/repos/{repo}/issues/comments/{number}", delete_comment),
     ("PATCH", "/repos/{repo}/issues/comments/{number}", edit_comment),
     ("POST", "/repos/{repo}/issues/comments/{number}/reactions", react),
     ("GET", "/repos/{repo}/issues/{number}/comments", list_comments),

@@ -1,13 +1,26 @@
-"""The one GraphQL query that the bot makes."""
+"""The GraphQL calls that the bot makes."""
 
+from tests.fake_github import merges
 from tests.fake_github.messages import Refusal, Reply
 
 PATH = "/graphql"
 
 
+def _editor(state, owner, name, number):
+    login = state.repo(f"{owner}/{name}").issues[number].editor
+    kind = "Bot" if login and login.endswith("[bot]") else "User"
+    editor = login and {"__typename": kind, "login": login.removesuffix("[bot]")}
+    issue = {"editor": editor, "lastEditedAt": login and state.now().isoformat()}
+    return Reply(200, {"data": {"repository": {"issue": issue}}})
+
+
 def query(state, request):
     if not state.has_graphql:
         raise Refusal(404, "Not Found")
+    if "revertPullRequest" in request.body["query"]:
+        return merges.revert(state, request)
+    if "lastEditedAt" in request.body["query"]:
+        return _editor(state, **request.body["variables"])
     if "duplicateOf" not in request.body["query"]:
         raise LookupError("the fake knows no such query")
     asked = request.body["variables"]

@@ -38,6 +38,9 @@ def label(issue, names):
 
 
 def edit(state, issue, actor, fields):
+    if fields.get("title", issue.title) != issue.title:
+        issue.events.append(Event(next(state.ids), "renamed", actor, state.now()))
+    issue.editor = actor if "body" in fields else issue.editor
     issue.title = fields.get("title", issue.title)
     issue.body = fields.get("body", issue.body) or None
     issue.updated_at = state.now()
@@ -159,6 +162,7 @@ def _event_json(state, issue, event):
         "url": f"{state.url}/repos/{issue.repo}/issues/events/{event.id}",
         "actor": shapes.user(state, event.actor),
         "event": event.name,
+        **({"label": {"name": event.label, "color": "ededed"}} if event.label else {}),
         "commit_id": event.commit,
         "commit_url": event.commit and f"{state.url}/repos/{issue.repo}/commits/{event.commit}",
         "created_at": shapes.timestamp(event.created_at),

@@ -1,7 +1,7 @@
 """What people do on the site, behind the bot's back. None of it shows in the request log."""
 
 from tests.fake_github import comments, contents, issues, pulls
-from tests.fake_github.state import PERSON
+from tests.fake_github.state import PERSON, Event
 
 
 class People:
@@ -13,9 +13,9 @@ class People:
             issue.pull_request = pull_request
             return issue
 
-    def person_edits(self, repo, number, *, title=None, body=None):
+    def person_edits(self, repo, number, *, title=None, body=None, author=PERSON):
         given = {"title": title, "body": body}
-        self._edit(repo, number, PERSON, **{name: text for name, text in given.items() if text is not None})
+        self._edit(repo, number, author, **{name: text for name, text in given.items() if text is not None})
 
     def person_closes(self, repo, number, reason="completed", author=PERSON, commit=None, duplicate_of=None):
         """`duplicate_of` is a number, or an issue of any repository."""
@@ -39,6 +39,8 @@ class People:
     def person_removes_label(self, repo, number, label):
         with self.state.lock:
             self._edit(repo, number, PERSON).labels.remove(label)
+            event = Event(next(self.state.ids), "unlabeled", PERSON, self.state.now(), label=label)
+            self.issue(repo, number).events.append(event)
 
     def person_pushes(self, repo, files):
         """Change files on the default branch; None removes one. Returns the payload of the `push` event."""

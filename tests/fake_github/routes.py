@@ -14,6 +14,8 @@ from tests.fake_github import (
     contents,
     graphql,
     issues,
+    labels,
+    merges,
     pulls,
 )
 from tests.fake_github.messages import Refusal
@@ -31,6 +33,7 @@ _ROUTES = [
         auth.JWT_ROUTES,
         auth.ROUTES,
         issues.ROUTES,
+        labels.ROUTES,
         comments.ROUTES,
         ci.ROUTES,
         commits.ROUTES,
@@ -40,6 +43,7 @@ _ROUTES = [
         contents.ROUTES,
         checks.ROUTES,
         pulls.ROUTES,
+        merges.ROUTES,
     )
     for method, template, handler in routes
 ]

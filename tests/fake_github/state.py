@@ -25,6 +25,7 @@ class Event:
     actor: str
     created_at: datetime
     commit: str | None = None
+    label: str | None = None
 
 
 @dataclass
@@ -47,6 +48,7 @@ class Issue:
     pull_request: bool = False
     events: list = field(default_factory=list)
     duplicate_of: "Issue | None" = None
+    editor: str | None = None  # of the body
 
 
 @dataclass
@@ -90,6 +92,7 @@ class Repo:
     tags: dict = field(default_factory=dict)
     check_runs: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
+    labels: list = field(default_factory=list)
     last_number: int = 0
 
     def add(self, issue):

@@ -65,6 +65,12 @@ DONE = {
     "rerun": "No executor",
     "bisect": "No executor",
     "culprit 1234567": "1234567",
+    "merge": "works on a pull request",
+    "cancel": "works on a pull request",
+    "rebase": "works on a pull request",
+    "revert": "is off",
+    "disable test_a": "is off here",
+    "label bug": "is off here",
     "accept known": "Accepted",
 }
 
@@ -76,6 +82,8 @@ def test_every_command_against_every_role(bot, issue, role):
     may_write, body = role in ("write", "maintain", "admin"), issue.body
     for line, done in DONE.items():
         expected = done if may_write or line == "help" else "needs write access"
+        if line == "label bug" and not may_write:
+            expected = done if role == "triage" else "needs triage access"
         assert expected in say(bot, f"@bot {line}", author="asker")
     assert (issue.state == "open", issue.body == body, len(bot.issues) == 1) == (not may_write,) * 3
 

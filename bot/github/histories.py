@@ -1,0 +1,83 @@
+"""What people did to an issue or a pull request, for when its webhooks were missed."""
+
+from msgspec import Struct
+
+from bot.github import wire
+from bot.github.errors import Refused, Unavailable
+from bot.github.transport import Transport
+
+_EDITOR = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    issue(number: $number) { lastEditedAt editor { __typename login } }
+  }
+}
+"""
+
+
+class _Event(Struct):
+    event: str = ""
+    actor: wire.Account | None = None
+    label: wire.Label | None = None
+
+
+class _Editor(Struct, rename={"kind": "__typename"}):
+    kind: str
+    login: str
+
+
+class _Issue(Struct, rename="camel"):
+    last_edited_at: str | None = None
+    editor: _Editor | None = None
+
+
+class _Repository(Struct):
+    issue: _Issue | None = None
+
+
+class _Data(Struct):
+    repository: _Repository | None = None
+
+
+class _Error(Struct):
+    type: str = ""
+
+
+class _Answer(Struct):
+    data: _Data | None = None
+    errors: list[_Error] = []
+
+
+class Histories:
+    def __init__(self, api: Transport) -> None:
+        self._api = api
+
+    def removed_labels(self, repo: str, number: int) -> list[str]:
+        events = self._events(repo, number)
+        return [event.label.name for event in events if event.event == "unlabeled" and event.label]
+
+    def last_actors(self, repo: str, number: int, *kinds: str) -> list[str]:
+        """Of the latest event of each kind. A deleted account is empty."""
+        latest = {event.event: event.actor for event in self._events(repo, number) if event.event in kinds}
+        return [actor.login if actor else "" for actor in latest.values()]
+
+    def last_editors(self, repo: str, number: int) -> list[str] | None:
+        """Of the body: nobody or one. None if the server cannot tell, which only GraphQL can."""
+        owner, _, name = repo.partition("/")
+        reply = self._api.graphql(repo, _EDITOR, {"owner": owner, "name": name, "number": number})
+        try:
+            answer = reply.parse(_Answer)
+        except Refused:
+            return None
+        if any(error.type == "RATE_LIMITED" for error in answer.errors):
+            raise Unavailable(f"{reply.call}: rate limited", reply.retry_after)
+        issue = answer.data.repository.issue if answer.data and answer.data.repository else None
+        if issue is None:
+            return None
+        if issue.editor is None:
+            return [""] if issue.last_edited_at else []
+        # REST's name for an App has this ending, and GraphQL's lacks it.
+        return [issue.editor.login + ("[bot]" if issue.editor.kind == "Bot" else "")]
+
+    def _events(self, repo: str, number: int) -> list[_Event]:
+        return list(self._api.pages(repo, f"/issues/{number}/events", list[_Event]))

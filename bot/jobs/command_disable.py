@@ -1,0 +1,119 @@
+"""`disable`: open a test's DISABLED issue, or add platforms to the one that it has."""
+
+import secrets
+from datetime import UTC, datetime
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.commands.parse import Command, Mistake
+from bot.github.errors import Refused
+from bot.github.types import RemoteIssue
+from bot.jobs.command_request import Request
+from bot.jobs.disabled import disable_rules
+from bot.jobs.disabled_issues import OVERLAP, DisabledIssues
+from bot.jobs.notes import github_of
+from bot.publish.once import Once
+from bot.pulls.disabled import (
+    PREFIX,
+    UnknownPlatforms,
+    is_multiple,
+    name_in,
+    platforms_in,
+    united,
+    with_platforms,
+)
+from bot.render import disabled as words
+from bot.render.escape import code, title
+from bot.render.markers import issue_marker
+from bot.rules.model import Disable
+from bot.store.disabled import Tracking, save_tracking
+
+
+def disable(request: Request, command: Command) -> None:
+    rules = disable_rules(request.services, request.repo)
+    if rules is None:
+        raise Mistake("`disable` is off here. The rules turn it on with `disable: {}` under `pull_requests`.")
+    name = _name(command.text)
+    try:
+        platforms = platforms_in(command.flags.get("--platforms", ""), rules.platforms)
+    except UnknownPlatforms as error:
+        raise Mistake(f"Nothing was disabled: {words.unknown_platforms(error)}") from None
+    if "--platforms" in command.flags and not platforms:
+        raise Mistake("`--platforms` needs at least one platform.")
+    try:
+        answer = _disable(request, rules, name, platforms)
+    except Refused as refusal:
+        raise Mistake(f"Nothing was disabled, because GitHub refused: {code(str(refusal))}") from None
+    request.reply(f"{code(name, 256)} is disabled {answer}. Closing that issue enables it again.")
+
+
+def _name(text: str) -> str:
+    name = name_in(text)
+    # The title is the record, so it has to hold the name whole.
+    if name is None or is_multiple(PREFIX + name) or name_in(title(PREFIX + name)[len(PREFIX) :]) != name:
+        raise Mistake(
+            f"{code(text)} is not the name of one test, or does not fit a title. Write it as "
+            "`test/test_ops.py::TestOps::test_add[cuda]`, `test_add (__main__.TestOps)` or `test_add`."
+        )
+    return name
+
+
+def _disable(request: Request, rules: Disable, name: str, platforms: list[str]) -> str:
+    issues = DisabledIssues(request.services, request.repo, rules)
+    candidates = [tracking.number for tracking in issues.stored(is_open=True) if name in tracking.tests]
+    for number in filter(None, candidates):
+        if answer := _widen(request, issues, number, name, platforms):
+            return answer
+    number = _open(request, issues, rules, name, platforms)
+    # An earlier command's attempt may have opened it, for other platforms.
+    return _widen(request, issues, number, name, platforms) or f"by #{number}, which has changed since"
+
+
+def _widen(request: Request, issues: DisabledIssues, number: int, name: str, platforms: list[str]) -> str:
+    """Empty if that issue is of no use for this."""
+    remote = issues.fetch(number)  # its close may have been missed
+    tracking = issues.note(number, remote)
+    if remote is None or name not in tracking.tests:
+        return ""
+    both = united(tracking.tests[name], platforms)
+    if both != tracking.tests[name]:
+        if is_multiple(remote.title):
+            return ""
+        remote = github_of(request.services).edit_issue(
+            request.repo, number, body=with_platforms(remote.body, both)
+        )
+        with request.services.engine.begin() as connection:
+            issues.keep(connection, tracking, remote, {name: both})
+    return f"{words.where(both)} by #{number}"
+
+
+def _open(request: Request, issues: DisabledIssues, rules: Disable, name: str, platforms: list[str]) -> int:
+    services, repo, github = request.services, request.repo, github_of(request.services)
+    heading = title(PREFIX + name)
+    begun = (tracking for tracking in issues.stored(number=None) if tracking.title == heading)
+    tracking = next(begun, None) or Tracking(title=heading, token=secrets.token_hex(16))
+    marker, attempted_at = issue_marker(tracking.token), tracking.attempted_at
+    body = f"{words.issue_body(name, platforms, request.author, request.number, rules)}\n\n{marker}"
+
+    def note_attempt(when: float | None) -> None:
+        tracking.attempted_at = when
+        with services.engine.begin() as connection:
+            save_tracking(connection, repo, tracking)
+
+    def find() -> RemoteIssue | None:
+        since = datetime.fromtimestamp((attempted_at or 0) - OVERLAP, UTC)
+        return next((issue for issue in github.list_issues(repo, since) if marker in issue.body), None)
+
+    remote = Once(services.now, services.settings.write_interval).create(
+        attempted_at=attempted_at,
+        note_attempt=note_attempt,
+        find=find,
+        create=partial(github.create_issue, repo, heading, body, rules.labels),
+    )
+    with services.engine.begin() as connection:
+        if attempted_at is None:
+            issues.keep(connection, tracking, remote, {name: platforms})
+        else:  # someone may have edited it meanwhile, so it is judged like any other
+            save_tracking(connection, repo, replace(tracking, number=remote.number))
+    return remote.number

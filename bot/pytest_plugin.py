@@ -1,0 +1,89 @@
+"""Skip the tests that DISABLED issues name.
+
+Every pytest process loads this, so it imports nothing more until it is given a list.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from bot.pulls.disabled_source import Entries
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("nightlybot", "tests that DISABLED issues switch off")
+    group.addoption(
+        "--disabled-tests",
+        metavar="URL_OR_FILE",
+        default=os.environ.get("NIGHTLYBOT_DISABLED_TESTS", ""),
+        help="skip the tests on this list (default: NIGHTLYBOT_DISABLED_TESTS)",
+    )
+    group.addoption(
+        "--disabled-platforms",
+        metavar="NAMES",
+        default=os.environ.get("NIGHTLYBOT_DISABLED_PLATFORMS", ""),
+        help="what this machine is besides its system, as in rocm,slow",
+    )
+    group.addoption("--only-disabled", action="store_true", help="run the disabled tests and no others")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if source := config.getoption("disabled_tests"):
+        config.pluginmanager.register(_Disabling(config, source), "nightlybot-disabling")
+    elif config.getoption("only_disabled"):
+        raise pytest.UsageError("--only-disabled needs --disabled-tests or NIGHTLYBOT_DISABLED_TESTS")
+
+
+class _Disabling:
+    def __init__(self, config: pytest.Config, source: str) -> None:
+        from bot.pulls.disabled_source import load
+
+        self._only: bool = config.getoption("only_disabled")
+        self._entries: Entries | None
+        # xdist's workers have to collect the same tests, so they are handed one list.
+        if "disabled_tests" in (given := getattr(config, "workerinput", {})):
+            self._entries, self._warning = given["disabled_tests"], ""
+        else:
+            self._entries, self._warning = load(source, getattr(config, "cache", None), os.environ)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["disabled_tests"] = self._entries
+
+    def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        from bot.pulls.disabled_names import Index, applies
+        from bot.pulls.disabled_source import platforms_here
+
+        if self._entries is None:
+            return
+        here = platforms_here(config.getoption("disabled_platforms"), os.environ)
+        index = Index((name, url) for name, url, platforms in self._entries if applies(platforms, here))
+        disabled = {item: urls[0] for item in items if (urls := index.find(_name(item)))}
+        if self._only:
+            config.hook.pytest_deselected(items=[item for item in items if item not in disabled])
+            items[:] = disabled
+        else:
+            for item, url in disabled.items():
+                item.add_marker(pytest.mark.skip(reason=f"disabled by {url}"))
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if (
+            self._only
+            and self._entries is not None
+            and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
+        ):
+            session.exitstatus = pytest.ExitCode.OK  # having none is the goal
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        # Not a Python warning, which `-W error` would turn into a failed run.
+        if self._warning:
+            terminalreporter.write_line(f"nightlybot: warning: {self._warning}", yellow=True)
+
+
+def _name(item: pytest.Item) -> str:
+    """The node id, without the `@group` that xdist may append."""
+    return item.nodeid.rpartition(item.name)[0] + item.name if item.name in item.nodeid else item.nodeid

@@ -1,0 +1,27 @@
+"""The published list of disabled tests, in the format of PyTorch's disabled-tests-condensed.json."""
+
+from flask import Blueprint, abort
+from flask.typing import ResponseReturnValue
+
+from bot.jobs.disabled import disable_rules, disabled_tests
+from bot.jobs.services import Services
+from bot.web.access import require_uploader
+
+
+def disabled(services: Services) -> Blueprint:
+    routes = Blueprint("disabled", __name__)
+
+    @routes.get("/api/disabled-tests/<owner>/<name>")
+    def tests(owner: str, name: str) -> ResponseReturnValue:
+        repo = f"{owner}/{name}".lower()
+        rules = disable_rules(services, repo) if services.rules.current().lists(repo) else None
+        if not (rules and rules.public):
+            require_uploader(services.settings)
+        if rules is None:
+            abort(404, f"repo: the rules do not turn on `disable` for {repo!r}")
+        listed = {
+            test.name: [str(test.number), test.url, test.platforms] for test in disabled_tests(services, repo)
+        }
+        return listed, {"Cache-Control": "no-cache"}
+
+    return routes
