@@ -25,7 +25,7 @@ def check(folder: Path | None, repo: str) -> None:
 
     In place of DIR, a repository's .github/nightlybot.yml is held to what such a file may say.
     """
-    from bot.rules.lint import idle_settings, slips
+    from bot.rules.lint import slips
     from bot.rules.load import load_rules
     from bot.rules.repo_file import PATH, load_repo_file
     from bot.rules.sources import rule_files
@@ -39,8 +39,6 @@ def check(folder: Path | None, repo: str) -> None:
         raise UserError(f"{folder}: holds no .yml or .yaml file")
     for slip in slips(loaded, partial=in_repo):
         warn(str(slip))
-    for setting in idle_settings(loaded):
-        click.echo(f"note: {printable(str(setting))}", err=True)
     click.echo(
         f"The rules are valid. Nightlies: {len(loaded.nightlies)}, owner rules: {len(loaded.owners)}, "
         f"known failures: {len(loaded.known_failures)}."

@@ -89,7 +89,7 @@ class Connection:
     def _exchange(
         self, call: str, token: str, verb: str, path: str, query: Query | None, body: object
     ) -> Reply:
-        is_write = verb != "GET" and path != GRAPHQL  # the bot sends no mutations
+        is_write = verb != "GET" and path != GRAPHQL  # Transport.mutate speaks for mutations
         # On Enterprise Server, GraphQL is beside the REST API and not under it.
         url = self._thread.requester.graphql_url if path == GRAPHQL else path
         self._thread.auth.value = token

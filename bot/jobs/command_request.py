@@ -23,6 +23,7 @@ class Request:
     author: str
     key: str  # of the comment's reply
     is_last: bool
+    written_at: float | None = None  # by GitHub's clock
 
     def record(self, connection: Connection, answer: str) -> None:
         """Call this in the transaction of the command's effect: the answer is the proof that it ran."""

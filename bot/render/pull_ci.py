@@ -72,7 +72,7 @@ def _entry(check: Check, with_excerpt: bool) -> str:
     step = f", step {code(check.step)}" if check.step else ""
     lines = [
         f"**{VERDICTS[check.verdict].capitalize()}:** {link(code(check.name), check.url)}{step}",
-        f"{check.why[:1].upper()}{check.why[1:]}{_evidence(check)}.",
+        f"{check.why[:1].upper()}{check.why[1:]}{evidence_link(check)}.",
         check.tests and f"Failing: {listed([code(test) for test in check.tests], 5)}",
         code(check.cause, 300),
     ]
@@ -81,7 +81,7 @@ def _entry(check: Check, with_excerpt: bool) -> str:
     return "\\\n".join(line for line in lines if line) + folded
 
 
-def _evidence(check: Check) -> str:
+def evidence_link(check: Check) -> str:
     if not check.evidence_url:
         return ""
     if check.issue_is_evidence:  # the address is GitHub's own, and this cross-reference is wanted

@@ -32,11 +32,6 @@ def slips(rules: Rules, *, partial: bool = False) -> list[Problem]:
     return _placed(rules, findings)
 
 
-def idle_settings(rules: Rules) -> list[Problem]:
-    """Settings that are validated, and that nothing acts on."""
-    return _placed(rules, [(("pull_requests",), "pull_requests has no effect yet")])
-
-
 def _placed(rules: Rules, findings: list[_Finding]) -> list[Problem]:
     return sorted({Problem(*place, cause) for steps, cause in findings if (place := rules.place(*steps))})
 

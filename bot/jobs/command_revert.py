@@ -1,0 +1,124 @@
+"""The revert command: open a pull request that undoes a merged one."""
+
+from bot.commands.parse import Command, Mistake
+from bot.github.errors import Refused
+from bot.github.pulls import Pull
+from bot.jobs.command_merge import require_merge_rules, require_write
+from bot.jobs.command_request import Request
+from bot.jobs.notes import github_of
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.publish.once import Once
+from bot.pulls.merge import is_ghstack
+from bot.render.escape import code, title
+from bot.render.markers import comment_marker
+from bot.render.merges import github_says, revert_body, short
+from bot.store.merges import Revert, restart_revert, revert_of, update_revert
+from bot.store.notes import add_part
+
+
+def revert(request: Request, command: Command) -> None:
+    services, reason = request.services, command.flags.get("-m")
+    require_merge_rules(request, request.repo, "revert")
+    if not reason:
+        raise Mistake('`revert` needs a reason, as in `revert -m "breaks the nightly build"`.')
+    repo, pull = _own_pull(request) if request.is_pull else _guilty_pull(request)
+    if is_ghstack(pull.base_ref):
+        raise Mistake("That pull request was merged into a ghstack branch, so it changed nothing on trunk.")
+    here = "" if repo == request.repo else repo
+    record = _record(services, repo, pull)
+    if record.opened is not None:
+        raise Mistake(f"{here}#{record.opened} already reverts it.")
+    issue = "" if request.is_pull else f"{request.repo if here else ''}#{request.number}"
+    body = revert_body(f"#{pull.number}", pull.author, request.author, reason, issue)
+    try:
+        opened = _open(services, repo, pull, record, body)
+    except Refused as error:
+        raise Mistake(_refusal(pull, error)) from None
+    told = f"Opened #{opened} to revert this, at the request of {code(request.author)}: {code(reason, 1000)}"
+    told += f"\n\ncc @{pull.author}" if pull.author else ""
+    with services.engine.begin() as connection:
+        update_revert(connection, record, opened=opened)
+        if request.is_pull:
+            request.record(connection, told)
+        else:
+            request.record(connection, f"Opened {here}#{opened} to revert {here}#{pull.number}.")
+            note = add_part(connection, repo, f"revert {opened}", pull.number, told)
+            services.queue.add(connection, repo, Kind.NOTE, note)
+
+
+def _own_pull(request: Request) -> tuple[str, Pull]:
+    pull = github_of(request.services).pulls.get(request.repo, request.number)
+    if not pull.merged:
+        raise Mistake("GitHub does not show this pull request as merged, so there is nothing to revert.")
+    return request.repo, pull
+
+
+def _guilty_pull(request: Request) -> tuple[str, Pull]:
+    culprit = request.issue().culprit
+    if culprit is None:
+        raise Mistake(
+            "This issue has no guilty commit, and a suspect is not enough. `bisect` searches for it, and "
+            "`culprit SHA` names it."
+        )
+    repo = culprit.repo.lower()
+    if repo != request.repo:  # a role here gives no say over a component
+        require_merge_rules(request, repo, "revert")
+        role = request.services.rules_for(repo).command_role("revert") or "write"
+        if role == "nobody":
+            raise Mistake(f"The rules turn `revert` off in {code(repo)}.")
+        require_write(request, repo, "revert", role)
+    pull = github_of(request.services).pulls.that_merged(repo, culprit.sha)
+    if pull is None:
+        raise Mistake(
+            f"No merged pull request brought in {short(culprit.sha)}, and GitHub can revert nothing else. "
+            f"Someone has to run {code(f'git revert {culprit.sha}')} and open one."
+        )
+    return repo, pull
+
+
+def _record(services: Services, repo: str, pull: Pull) -> Revert:
+    """A revert that was closed without a merge is not in the way of another."""
+    with services.engine.begin() as connection:
+        record = revert_of(connection, repo, pull.number)
+    if record.opened is not None:
+        earlier = github_of(services).pulls.get(repo, record.opened)
+        if earlier.state == "closed" and not earlier.merged:
+            with services.engine.begin() as connection:
+                restart_revert(connection, record)
+                return revert_of(connection, repo, pull.number)
+    return record
+
+
+def _open(services: Services, repo: str, pull: Pull, record: Revert, body: str) -> int:
+    github, marker = github_of(services), comment_marker(record.token)
+
+    def note_attempt(when: float | None) -> None:
+        with services.engine.begin() as connection:
+            update_revert(connection, record, attempted_at=when)
+
+    def find() -> int | None:
+        found = github.pulls.marked(repo, marker)
+        return found.number if found else None
+
+    return Once(services.now, services.settings.write_interval).create(
+        attempted_at=record.attempted_at,
+        note_attempt=note_attempt,
+        find=find,
+        create=lambda: github.merges.revert(
+            repo, pull, f'Revert "{title(pull.title, 240)}"', f"{body}\n\n{marker}"
+        ),
+    )
+
+
+def _refusal(pull: Pull, error: Refused) -> str:
+    by_hand = code(f"git revert {pull.merge_commit}")
+    if "conflict" in str(error).lower():
+        return (
+            f"**Not reverted.** The revert conflicts with later changes on {code(pull.base_ref)}. "
+            f"Someone has to run {by_hand}, resolve the conflict and open a pull request."
+        )
+    return (
+        f"**Not reverted.** {github_says(error)} Usually later changes conflict with it, and someone has to "
+        f"run {by_hand}. Otherwise an admin can check the bot's permissions."
+    )

@@ -1,0 +1,163 @@
+"""The job that takes a merge command to its end, from whatever GitHub now says."""
+
+from contextlib import suppress
+
+from sqlalchemy import Connection
+
+from bot.github.errors import Refused, Unavailable
+from bot.github.merges import NeedsQueue, Queueing
+from bot.github.pulls import Pull
+from bot.jobs.merging_review import CHECKS_APPEAR_WITHIN, obstacle, pull_settings, review
+from bot.jobs.notes import github_of
+from bot.jobs.pull_ci import assess
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.publish.once import Unsettled
+from bot.render import merges as words
+from bot.render.escape import code
+from bot.rules.model import Merge
+from bot.store.jobs import Job
+from bot.store.merges import MergeRow, active_merges, save_merge
+from bot.store.notes import add_part, replace_part
+
+POLL_SECONDS = CHECKS_APPEAR_WITHIN  # only for what no event announces
+QUEUE_POLL_SECONDS = 15
+SETTLE_SECONDS = 60  # for a merge whose answer was lost to show
+
+
+def poll_merge(services: Services, job: Job) -> None:
+    """A kind of its own, since a running job cannot schedule itself."""
+    with services.engine.begin() as connection:
+        services.queue.add(connection, job.repo, Kind.MERGE, job.subject)
+
+
+def advance_merge(services: Services, job: Job) -> None:
+    with services.engine.connect() as connection:
+        rows = active_merges(connection, id=job.subject)
+    for row in rows:
+        _look_again(services, row, POLL_SECONDS)
+        try:
+            answer = _advance(services, row)
+        except Refused as error:
+            answer = words.not_merged(
+                [f"{words.github_says(error)} An admin can check the bot's permissions."]
+            )
+        if answer:
+            with services.engine.begin() as connection:
+                end_merge(services, connection, row, answer)
+
+
+def end_merge(services: Services, connection: Connection, row: MergeRow, answer: str) -> None:
+    """After a wait it takes a new comment, since an edit notifies nobody."""
+    order = row.order
+    save_merge(connection, row, is_active=False)
+    if order.has_waited:
+        note = add_part(connection, row.repo, f"merge {row.id}", row.number, f"{answer}\n\ncc @{order.by}")
+        services.queue.add(connection, row.repo, Kind.NOTE, note)
+    else:
+        _reword(services, connection, row, answer)
+
+
+def _advance(services: Services, row: MergeRow) -> str:
+    """The last word, or "" to go on waiting."""
+    github, order, settings = github_of(services), row.order, pull_settings(services, row.repo).merge
+    pull = github.pulls.get(row.repo, row.number)
+    if pull.merged:
+        return _found_merged(services, row, pull)
+    if settings is None:
+        return words.not_merged(["The rules have since turned `merge` off."])
+    is_late = services.now() > order.given_at + settings.timeout.total_seconds()
+    if order.ticket:
+        return _queued(services, row, pull, github.merges.queueing(row.repo, row.number, order.ticket))
+    if reason := obstacle(services, row.repo, pull, order):
+        return words.not_merged([reason])
+    judged = review(services, row.repo, row.number, order, settings, assess(services, row.repo, pull))
+    if judged.reasons or is_late:
+        return words.not_merged(judged.reasons or [words.timed_out(judged.ruling)])
+    if judged.ruling.outcome == "wait":
+        if not order.has_waited:
+            order.has_waited = True
+            with services.engine.begin() as connection:
+                save_merge(connection, row)
+                _reword(services, connection, row, words.waiting(order, judged.ruling))
+        return ""
+    order.account = words.account(order, judged.ruling)
+    return _attempt(services, row, pull, settings)
+
+
+def _attempt(services: Services, row: MergeRow, pull: Pull, settings: Merge) -> str:
+    github, order = github_of(services), row.order
+    earlier = order.attempted_at
+    _note_attempt(services, row, services.now())  # before the write, so that a kill leaves a trace
+    try:
+        commit = github.merges.merge(row.repo, row.number, order.sha, settings.method)
+    except Unavailable as error:
+        _note_attempt(services, row, services.now() if error.maybe_done else earlier)
+        raise
+    except NeedsQueue:
+        return _queued(services, row, pull, github.merges.enqueue(row.repo, row.number, order.sha))
+    except Refused as error:
+        _note_attempt(services, row, earlier)
+        return _refused(services, row, error)
+    return _merged(services, row, pull, commit)
+
+
+def _refused(services: Services, row: MergeRow, error: Refused) -> str:
+    order, pull = row.order, github_of(services).pulls.get(row.repo, row.number)
+    if pull.merged:
+        return _found_merged(services, row, pull)
+    if order.attempted_at is not None and services.now() < order.attempted_at + SETTLE_SECONDS:
+        raise Unsettled("waiting to see whether GitHub took an earlier merge")
+    remedy = (
+        "The head has moved, so give the command again."
+        if error.status == 409
+        else "The bot does not bypass branch protection: meet it, or ask an admin, who can also check the "
+        "bot's permissions and the allowed merge methods."
+    )
+    return words.not_merged(
+        [obstacle(services, row.repo, pull, order) or f"{words.github_says(error)} {remedy}"]
+    )
+
+
+def _queued(services: Services, row: MergeRow, pull: Pull, queueing: Queueing) -> str:
+    if queueing.status == "pending":
+        row.order.ticket = queueing.ticket
+        with services.engine.begin() as connection:
+            save_merge(connection, row)
+        _look_again(services, row, QUEUE_POLL_SECONDS)
+        return ""
+    if queueing.status == "failed":
+        return words.not_merged([f"The merge queue did not take it. {words.github_says(queueing.message)}"])
+    return words.enqueued(row.order) if queueing.status == "enqueued" else _merged(services, row, pull, "")
+
+
+def _found_merged(services: Services, row: MergeRow, pull: Pull) -> str:
+    if row.order.attempted_at is not None and pull.head_sha == row.order.sha:
+        return _merged(services, row, pull, pull.merge_commit)
+    return f"{code(pull.merged_by) or 'Someone'} has merged it meanwhile."
+
+
+def _merged(services: Services, row: MergeRow, pull: Pull, commit: str) -> str:
+    github, settings = github_of(services), pull_settings(services, row.repo).merge
+    if settings and settings.delete_branch and not pull.is_fork and pull.head_ref != pull.default_branch:
+        with suppress(Refused):  # a protected branch stays
+            # Deleting the base of other pull requests would close them.
+            if not github.pulls.is_base_of_any(row.repo, pull.head_ref):
+                github.merges.delete_branch(row.repo, pull.head_ref, row.order.sha)
+    return words.merged(row.order, commit)
+
+
+def _note_attempt(services: Services, row: MergeRow, when: float | None) -> None:
+    row.order.attempted_at = when
+    with services.engine.begin() as connection:
+        save_merge(connection, row)
+
+
+def _look_again(services: Services, row: MergeRow, delay: float) -> None:
+    with services.engine.begin() as connection:
+        services.queue.schedule(connection, row.repo, Kind.MERGE_POLL, row.id, delay)
+
+
+def _reword(services: Services, connection: Connection, row: MergeRow, text: str) -> None:
+    if note := replace_part(connection, row.repo, row.order.reply_key, row.order.reply_part, text):
+        services.queue.add(connection, row.repo, Kind.NOTE, note)

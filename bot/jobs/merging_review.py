@@ -1,0 +1,106 @@
+"""Gather what GitHub says of a pull request now, and have it judged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from bot.commands.table import suffices
+from bot.errors import UserError
+from bot.github.client import GitHub
+from bot.github.contents import NotAFile
+from bot.github.pulls import Pull
+from bot.jobs.notes import github_of
+from bot.jobs.pull_ci import pull_rules
+from bot.jobs.services import Services
+from bot.pulls.labels import missing_groups
+from bot.pulls.merge import Facts, Order, Ruling, decide, is_ghstack, standing_reviews
+from bot.pulls.merge_rules import MergeRule, parse_merge_rules
+from bot.pulls.verdicts import Check
+from bot.render import merges as words
+from bot.render.escape import code
+from bot.rules.model import Merge, PullRequests
+from bot.store.merges import last_push
+
+CHECKS_APPEAR_WITHIN = 300  # seconds after a push
+MOST_FILES = 3000  # that GitHub lists
+
+
+@dataclass(frozen=True)
+class Review:
+    reasons: list[str]  # to refuse, in Markdown
+    ruling: Ruling
+
+
+def pull_settings(services: Services, repo: str) -> PullRequests:
+    return pull_rules(services, repo) or PullRequests()
+
+
+def obstacle(services: Services, repo: str, pull: Pull, order: Order) -> str:
+    """What ends a merge whatever the reviews and checks say, or ""."""
+    with services.engine.connect() as connection:
+        pushed_at = last_push(connection, repo, pull.number)
+    # The comment's event names no commit. If it came late, only the times show that its author saw another.
+    if pull.head_sha != order.sha or (pushed_at and order.written_at and pushed_at > order.written_at):
+        return f"A push since the command cancelled it. Give it again to merge {words.short(pull.head_sha)}."
+    if pull.base_ref != order.base:
+        return f"Its base changed to {code(pull.base_ref)}, which cancelled the command. Give it again."
+    if pull.state == "closed":
+        return words.CLOSED
+    if is_ghstack(pull.base_ref, pull.head_ref):
+        return words.GHSTACK
+    if pull.draft:
+        return words.DRAFT
+    return words.conflict(pull.base_ref) if pull.has_conflicts else ""
+
+
+def review(
+    services: Services, repo: str, number: int, order: Order, settings: Merge, checks: Sequence[Check]
+) -> Review:
+    """`checks` take longest to judge, so all else is read after them."""
+    github = github_of(services)
+    pull = github.pulls.get(repo, number)
+    if reason := obstacle(services, repo, pull, order):
+        return Review([reason], Ruling(None))
+    try:
+        rules = _merge_rules(github, repo, settings.rules_file, pull.base_ref)
+    except (UserError, NotAFile) as error:
+        where = f"{code(settings.rules_file)} on {code(pull.base_ref)}"
+        return Review(
+            [f"{where} is unusable: {code(str(error), 400)}. A maintainer has to fix it."], Ruling(None)
+        )
+    can_write = cache(lambda login: suffices(github.permission(repo, login), "write"))
+    reviews, files = github.pulls.reviews(repo, number), github.pulls.files(repo, number)
+    standing = standing_reviews(((item.author, item.state) for item in reviews), pull.author)
+    approvers = [login for login, state in standing.items() if state == "APPROVED"]
+    # Otherwise an outsider could push anything after an approval, and merge it.
+    outdated = set(approvers) - {
+        item.author for item in reviews if (item.state, item.commit) == ("APPROVED", order.sha)
+    }
+    outdated = set() if not outdated or can_write(order.by) else outdated
+    with services.engine.connect() as connection:
+        pushed_at = last_push(connection, repo, number)
+    facts = Facts(
+        files=files,
+        has_unlisted_files=pull.changed_files > min(len(files), MOST_FILES),
+        rules=rules,
+        approvers=[login for login in approvers if login not in outdated],
+        objectors=[login for login, state in standing.items() if state == "CHANGES_REQUESTED"],
+        checks=checks,
+        is_fresh=services.now() < (pushed_at or order.given_at) + CHECKS_APPEAR_WITHIN,
+        can_write=can_write,
+        is_in_team=cache(partial(github.pulls.is_in_team, repo)),
+    )
+    ruling = decide(order, settings, facts)
+    reasons = words.objections(ruling, order, settings.rules_file)
+    if ruling.lacks_approval and outdated:
+        reasons.append(
+            "Approvals of earlier commits count only if someone with write access gives the command."
+        )
+    missing = missing_groups(pull_settings(services, repo).required_labels, pull.labels)
+    return Review(reasons + words.lacking_labels(missing), ruling)
+
+
+def _merge_rules(github: GitHub, repo: str, path: str, base: str) -> list[MergeRule] | None:
+    """From the base branch, so that a pull request cannot bring its own."""
+    data = github.contents.file(repo, path, base)
+    return None if data is None else parse_merge_rules(data)

@@ -1,0 +1,140 @@
+"""Whether a pull request may merge: now, once its checks end, or not at all."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.pulls.merge_rules import MergeRule
+from bot.pulls.verdicts import Check
+from bot.rules.model import Merge
+
+_GHSTACK = re.compile(r"gh/[^/]+/\d+/(?:base|head|orig)")
+_CLA = re.compile(r"EasyCLA|\bCLA\b")  # merge_rules.yaml has no key for it: PyTorch goes by the name
+
+
+class Order(Struct, kw_only=True):
+    """One merge command, and how far it has got."""
+
+    by: str
+    sha: str
+    base: str
+    given_at: float  # by our clock
+    written_at: float | None  # by GitHub's
+    reply_key: str
+    reply_part: int
+    forced: str = ""  # the reason
+    ignored: list[str] = []  # names of checks
+    has_waited: bool = False
+    attempted_at: float | None = None
+    account: str = ""  # of what was passed over, written down before the attempt
+    ticket: str = ""  # of a request to the merge queue
+
+
+@dataclass(frozen=True)
+class Facts:
+    files: Sequence[str]
+    has_unlisted_files: bool
+    rules: Sequence[MergeRule] | None  # None if the repository has no such file
+    approvers: Sequence[str]
+    objectors: Sequence[str]  # who still request changes
+    checks: Sequence[Check]
+    is_fresh: bool  # pushed so recently that its checks may not have appeared
+    can_write: Callable[[str], bool]
+    is_in_team: Callable[[str, str], bool]  # team, login
+
+
+@dataclass
+class Ruling:
+    """Under one rule."""
+
+    rule: MergeRule | None
+    objectors: list[str] = field(default_factory=list)
+    uncovered: list[str] = field(default_factory=list)
+    lacks_approval: bool = False
+    failed: list[Check] = field(default_factory=list)
+    awaited: list[str] = field(default_factory=list)
+    awaits_any_check: bool = False
+    excused: list[Check] = field(default_factory=list)
+    skipped: list[Check] = field(default_factory=list)  # by -f or -i
+
+    @property
+    def outcome(self) -> Literal["merge", "wait", "refuse"]:
+        if self.objectors or self.uncovered or self.lacks_approval or self.failed:
+            return "refuse"
+        return "wait" if self.awaited or self.awaits_any_check else "merge"
+
+
+def is_ghstack(*branches: str) -> bool:
+    return any(map(_GHSTACK.fullmatch, branches))
+
+
+def standing_reviews(reviews: Iterable[tuple[str, str]], author: str) -> dict[str, str]:
+    """From (login, state), oldest first, each reviewer's last word. A mere comment withdraws nothing."""
+    decisive = ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
+    return {login: state for login, state in reviews if state in decisive and login.lower() != author.lower()}
+
+
+def decide(order: Order, settings: Merge, facts: Facts) -> Ruling:
+    """One passing rule is enough. If there is none, the closest explains why."""
+    rules: Sequence[MergeRule | None] = facts.rules or [None]
+    ruling = min((_under(rule, order, settings, facts) for rule in rules), key=_distance)
+    # Anyone can review a public repository, so a stranger's objection holds nothing up.
+    covering = [rule for rule in facts.rules or [] if not rule.uncovered(facts.files)]
+    ruling.objectors = [
+        login
+        for login in facts.objectors
+        if facts.can_write(login) or any(_is_approver(rule, login, facts) for rule in covering)
+    ]
+    return ruling
+
+
+def _distance(ruling: Ruling) -> tuple[int, bool, bool, bool]:
+    return len(ruling.uncovered), ruling.lacks_approval, bool(ruling.failed), ruling.outcome != "merge"
+
+
+def _under(rule: MergeRule | None, order: Order, settings: Merge, facts: Facts) -> Ruling:
+    ruling = Ruling(rule)
+    if rule is None:
+        ruling.lacks_approval = not any(map(facts.can_write, facts.approvers))
+    else:
+        ruling.uncovered = rule.uncovered(facts.files)
+        if facts.has_unlisted_files and not rule.covers_everything:
+            ruling.uncovered.append("(the files beyond those that GitHub lists)")
+        if ruling.uncovered:
+            return ruling
+        approved = any(_is_approver(rule, login, facts) for login in facts.approvers)
+        ruling.lacks_approval = bool(rule.approvers) and not approved
+    _weigh_checks(ruling, order, settings, facts)
+    return ruling
+
+
+def _is_approver(rule: MergeRule, login: str, facts: Facts) -> bool:
+    if login.lower() in map(str.lower, rule.approvers):
+        return True
+    return any(facts.is_in_team(name, login) for name in rule.approvers if "/" in name)
+
+
+def _weigh_checks(ruling: Ruling, order: Order, settings: Merge, facts: Facts) -> None:
+    rule = ruling.rule
+    mandatory = [*settings.required_checks, *(rule.mandatory_checks_name or [] if rule else [])]
+    unskippable = [*settings.unskippable_checks, *filter(_CLA.search, mandatory)]
+    takes_excuses = rule is None or rule.ignore_flaky_failures
+    for check in facts.checks:
+        if check.state == "passed":
+            continue
+        may_skip = not any(part in check.name for part in unskippable)
+        if may_skip and check.state == "failed" and check.excused and takes_excuses:
+            ruling.excused.append(check)
+        elif may_skip and (order.forced or (check.state == "failed" and check.name in order.ignored)):
+            ruling.skipped.append(check)
+        elif check.state == "failed":
+            ruling.failed.append(check)
+        else:
+            ruling.awaited.append(check.name)
+    for part in dict.fromkeys(unskippable if order.forced else [*mandatory, *unskippable]):
+        if not any(part in check.name for check in facts.checks):
+            ruling.awaited.append(part)
+    ruling.awaits_any_check = facts.is_fresh and not (facts.checks or order.forced)

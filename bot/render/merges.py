@@ -1,0 +1,147 @@
+"""What the bot says about a merge or a revert."""
+
+from collections.abc import Sequence
+
+from bot.pulls.merge import Order, Ruling
+from bot.pulls.verdicts import Check
+from bot.render.escape import code, link
+from bot.render.pull_ci import evidence_link
+from bot.render.words import count, listed
+
+MOST_LISTED = 20
+
+GHSTACK = (
+    "This is a ghstack pull request. Its base is a synthetic branch, so merging it would land nothing on "
+    "trunk and would break the stack. Its author can land it with `ghstack land`, or open it as an ordinary "
+    "pull request."
+)
+DRAFT = "It is a draft. Its author can mark it ready for review."
+CLOSED = "It is closed. Its author or someone with write access can reopen it."
+
+
+def short(sha: str) -> str:
+    return code(sha[:10])
+
+
+def names(items: Sequence[str], most: int = 10) -> str:
+    """In code, which notifies nobody: a rule can name hundreds of approvers."""
+    return listed([code(item, 120) for item in items], most)
+
+
+def github_says(error: Exception | str) -> str:
+    """Without the call that our errors start with."""
+    reason = error if isinstance(error, str) else str(error).partition(": ")[2]
+    return f"GitHub says: {code(reason or 'nothing more', 400)}."
+
+
+def conflict(base: str) -> str:
+    return f"It conflicts with {code(base)}. Its author has to resolve that and push."
+
+
+def not_merged(reasons: Sequence[str]) -> str:
+    if len(reasons) == 1 and "\n" not in reasons[0]:
+        return f"**Not merged.** {reasons[0]}"
+    return "**Not merged.**\n\n" + "\n".join(f"- {reason}" for reason in reasons)
+
+
+def lacking_labels(groups: Sequence[Sequence[str]]) -> list[str]:
+    return [
+        f"It needs a label that matches {' or '.join(map(code, group))}. "
+        "Someone with triage access can add it."
+        for group in groups
+    ]
+
+
+def objections(ruling: Ruling, order: Order, rules_file: str) -> list[str]:
+    """Each says what is missing, and who can give it."""
+    reasons, rule = [], ruling.rule
+    if ruling.objectors:
+        reasons.append(
+            f"{names(ruling.objectors)} requested changes. They can approve, or someone with write access "
+            "can dismiss the review."
+        )
+    if rule and ruling.uncovered:
+        reasons.append(
+            f"No merge rule covers all its files. The closest, {code(rule.name)}, leaves out "
+            f"{names(ruling.uncovered)}. Its author can split it, or a maintainer can extend "
+            f"{code(rules_file)}."
+        )
+    if ruling.lacks_approval:
+        reasons.append(
+            f"The rule {code(rule.name)} needs an approval from one of {names(rule.approvers, MOST_LISTED)}."
+            if rule
+            else "It needs an approval from someone with write access, other than its author."
+        )
+    if ruling.failed:
+        remedy = (
+            "Not even `-f` skips these. Its author has to make them pass."
+            if order.forced
+            else "Its author can push a fix or ask for a `rerun`. Someone with write access can use "
+            '`merge -i` or `merge -f "reason"`, except on an unskippable check.'
+        )
+        reasons.append(f"{count(len(ruling.failed), 'check')} failed. {remedy}\n{_rows(ruling.failed, '  ')}")
+    return reasons
+
+
+def waiting(order: Order, ruling: Ruling) -> str:
+    return (
+        f"Merging {short(order.sha)} once its checks pass. Waiting for {_awaited(ruling)}. "
+        "A push or `cancel` stops this."
+    )
+
+
+def timed_out(ruling: Ruling) -> str:
+    why = f"while waiting for {_awaited(ruling)}" if ruling.outcome == "wait" else "before it could be merged"
+    return f"The command timed out {why}. Give it again when the checks have ended."
+
+
+def account(order: Order, ruling: Ruling) -> str:
+    """The record of everything that a merge passed over."""
+    parts = []
+    if order.forced:
+        parts.append(f"**Forced** by {code(order.by)}: {code(order.forced, 1000)}")
+    if ruling.skipped:
+        heading = "Skipped" if order.forced else f"Ignored at the request of {code(order.by)}"
+        parts.append(
+            f"{heading}:\n{_rows(sorted(ruling.skipped, key=lambda check: check.state != 'failed'))}"
+        )
+    if ruling.excused:
+        parts.append(f"{count(len(ruling.excused), 'failure')} did not block it:\n{_rows(ruling.excused)}")
+    return "".join(f"\n\n{part}" for part in parts)
+
+
+def merged(order: Order, commit: str) -> str:
+    result = f" as {short(commit)}" if commit else ""
+    return f"**Merged** {short(order.sha)} into {code(order.base)}{result}.{order.account}"
+
+
+def enqueued(order: Order) -> str:
+    return (
+        f"Added {short(order.sha)} to the merge queue of {code(order.base)}. It is not merged yet: GitHub "
+        f"does that when the queue's checks pass.{order.account}"
+    )
+
+
+def revert_body(original: str, author: str, by: str, reason: str, issue: str) -> str:
+    parts = [f"Reverts {original}, at the request of {code(by)}: {code(reason, 2000)}"]
+    if issue:
+        parts.append(f"It brought in the guilty commit of {issue}.")
+    if author:
+        parts.append(f"cc @{author}")
+    return "\n\n".join(parts)
+
+
+def _awaited(ruling: Ruling) -> str:
+    return names(ruling.awaited) or "the first check to appear"
+
+
+def _rows(checks: Sequence[Check], indent: str = "") -> str:
+    rows = [_row(check) for check in checks[:MOST_LISTED]]
+    if len(checks) > MOST_LISTED:
+        rows.append(f"and {len(checks) - MOST_LISTED:,} more")
+    return "\n".join(f"{indent}- {row}" for row in rows)
+
+
+def _row(check: Check) -> str:
+    state = "pending" if check.state == "pending" else check.verdict.replace("_", " ") or "failed"
+    return f"{link(code(check.name), check.url)}: {state}{evidence_link(check)}"

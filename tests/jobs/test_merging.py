@@ -1,0 +1,330 @@
+import itertools
+import json
+
+import pytest
+
+from bot.commands.table import ROLES
+from bot.jobs import merging_events
+from tests.jobs.merging import ERROR, Proposal, push_trunk, set_rules
+from tests.nights import REPO
+from tests.peers.node import node_modules
+
+
+@pytest.fixture(autouse=True)
+def trunk(bot):
+    set_rules(bot)
+    return push_trunk(bot, {"README": "torch"})
+
+
+def merge_calls(bot):
+    return [request for request in bot.hub.writes if request.path.endswith("/merge")]
+
+
+def waiting(bot):
+    pull = Proposal(bot)
+    pull.job("test", None)
+    assert "Waiting for `pull / test`" in pull.say("merge")
+    return pull
+
+
+def test_a_green_approved_pull_request_merges_with_its_sha_pinned(bot):
+    pull = Proposal(bot)
+    assert f"**Merged** `{pull.sha[:10]}` into `main`" in pull.say("merge")
+    assert [call.body for call in merge_calls(bot)] == [{"sha": pull.sha, "merge_method": "squash"}]
+    assert "already merged" in pull.say("merge")
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_every_command_against_every_role(bot, role):
+    bot.hub.set_permission(REPO, "asker", role)
+    behind, held, landed = Proposal(bot), waiting(bot), Proposal(bot)
+    landed.say("merge")
+    before, may_write = len(bot.hub.writes), role in ("write", "maintain", "admin")
+    for pull, line, done in [
+        (Proposal(bot), "merge", "**Merged**"),
+        (Proposal(bot), 'merge -f "trunk is red"', "**Forced**"),
+        (Proposal(bot), "merge -i", "**Merged**"),
+        (held, "cancel", "Cancelled"),
+        (behind, "rebase", "is merging `main`"),
+        (landed, 'revert -m "it broke trunk"', "Opened #"),
+    ]:
+        assert (done if may_write else "needs write access") in pull.say(line, "asker")
+    assert any(request.method == "PUT" for request in bot.hub.writes[before:]) == may_write
+
+
+@pytest.mark.parametrize("line", ["merge", "cancel", "rebase", 'revert -m "why not"'])
+def test_the_commands_are_off_until_the_rules_turn_them_on(bot, line):
+    set_rules(bot, merge="null")
+    assert "is off in" in Proposal(bot).say(line)
+
+
+def test_opening_merge_to_anyone_opens_neither_flag_nor_an_unreviewed_push(bot):
+    set_rules(bot, more="commands: {merge: anyone}")
+    pull = Proposal(bot)
+    for line in ("merge -i", 'merge -f "in a hurry"'):
+        assert "needs write access" in pull.say(line, "author")
+    pull.push()
+    pull.job("build")
+    assert "Approvals of earlier commits" in pull.say("merge", "author")
+    pull.review("maintainer")
+    assert "**Merged**" in pull.say("merge", "author")
+
+
+@pytest.mark.parametrize("approver", [None, "stranger", "author"])
+@pytest.mark.parametrize("line", ["merge", 'merge -f "in a hurry"'])
+def test_it_takes_the_approval_of_another_writer(bot, approver, line):
+    bot.hub.set_permission(REPO, "author", "admin")
+    pull = Proposal(bot, approver=approver)
+    assert "an approval from someone with write access" in pull.say(line)
+    assert not pull.merged
+
+
+def test_a_writers_change_request_stands_until_withdrawn(bot):
+    bot.hub.set_permission(REPO, "critic", "write")
+    pull = Proposal(bot)
+    pull.review("stranger", "CHANGES_REQUESTED")
+    pull.review("critic", "CHANGES_REQUESTED")
+    pull.review("critic", "COMMENTED")
+    assert "**Not merged.** `critic` requested changes" in pull.say("merge")
+    pull.review("critic")
+    assert "**Merged**" in pull.say("merge")
+
+
+@pytest.mark.parametrize(
+    ("field", "said"), [("draft", "ready for review"), ("conflicts", "conflicts with `main`")]
+)
+def test_drafts_and_conflicts_stop_even_a_forced_merge(bot, field, said):
+    pull = Proposal(bot)
+    setattr(pull.details, field, True)
+    assert said in pull.say('merge -f "in a hurry"')
+
+
+RULES = """
+- {name: Docs, patterns: [docs/**], approved_by: [acme/writers], mandatory_checks_name: [EasyCLA, Lint]}
+- {name: Core, patterns: [torch/*.py], approved_by: [Lead]}
+"""
+
+
+def test_merge_rules_name_approvers_and_checks(bot):
+    push_trunk(bot, {".github/merge_rules.yaml": RULES})
+    bot.hub.state.teams["acme/writers"] = {"scribe"}
+    pull = Proposal(bot, {"docs/a/b.md": "text"})
+    assert "`Docs` needs an approval from one of `acme/writers`" in pull.say("merge")
+    pull.review("scribe")
+    assert "Waiting for `EasyCLA` and `Lint`" in pull.say("merge")
+    assert "Waiting for `EasyCLA`." in pull.say('merge -f "lint is down"')
+    bot.deliver(*bot.hub.ci_status(REPO, pull.sha, "EasyCLA"))
+    assert pull.merged
+
+
+def test_a_pull_request_cannot_bring_its_own_rules(bot):
+    push_trunk(bot, {".github/merge_rules.yaml": RULES})
+    files = {
+        ".github/merge_rules.yaml": "- {name: Mine, patterns: ['*'], approved_by: []}",
+        "torch/a.py": "1",
+    }
+    assert "`Core`, leaves out `.github/merge_rules.yaml`" in Proposal(bot, files, "lead").say("merge")
+
+
+def test_broken_merge_rules_refuse(bot):
+    push_trunk(bot, {".github/merge_rules.yaml": "- {name: All, patterns: ['*'], aproved_by: [lead]}"})
+    assert "is unusable" in Proposal(bot).say("merge")
+
+
+def test_force_records_who_why_and_what_failed_as_text(bot):
+    pull = Proposal(bot)
+    pull.job("test", "failure", ERROR)
+    pull.job("slow", None)
+    assert 'needs "REASON"' in pull.say("merge -f")
+    assert "not both" in pull.say('merge -i -f "why"')
+    reply = pull.say('merge -f "ask @everyone"')
+    assert "**Forced** by `maintainer`: `ask @\u200beveryone`" in reply
+    assert ("pull / test" in reply, "pull / slow" in reply, pull.merged) == (True, True, True)
+
+
+@pytest.mark.parametrize("line", ["merge -i", 'merge -f "in a hurry"'])
+def test_nothing_skips_an_unskippable_check(bot, line):
+    set_rules(bot, "{unskippable_checks: license}")
+    pull = Proposal(bot)
+    bot.hub.ci_status(REPO, pull.sha, "license/cla", "failure")
+    assert "license/cla" in pull.say(line)
+    assert not pull.merged
+
+
+@pytest.mark.parametrize("later", ["success", "failure"])
+def test_ignoring_covers_only_what_fails_now(bot, later):
+    pull = Proposal(bot)
+    pull.job("test", "failure", ERROR)
+    pull.job("slow", None)
+    assert "Waiting for `pull / slow`" in pull.say("merge -i")
+    bot.deliver(*pull.job("slow", later, ERROR))
+    assert pull.merged == (later == "success")
+    assert ("Ignored at the request" if pull.merged else "1 check failed") in pull.replies[-1]
+
+
+def test_it_waits_across_a_restart_and_then_tells_who_asked(bot):
+    pull = waiting(bot)
+    assert "already asked" in pull.say("merge")
+    bot.restart()
+    bot.deliver(*pull.job("test"))
+    assert pull.merged
+    assert ["**Merged**" in reply and "@maintainer" in reply for reply in pull.replies] == [
+        False,
+        False,
+        True,
+    ]
+
+
+def test_the_poll_makes_up_for_a_lost_event(bot):
+    pull = waiting(bot)
+    pull.wait(301)
+    pull.job("test")
+    pull.wait(301)
+    assert pull.merged
+
+
+def test_it_times_out(bot):
+    pull = waiting(bot)
+    pull.wait(6 * 3600 + 1)
+    assert "timed out while waiting for `pull / test`" in pull.replies[-1]
+    bot.deliver(*pull.job("test"))
+    assert not pull.merged
+
+
+def test_no_checks_is_green_only_well_after_the_push(bot):
+    pull = Proposal(bot, green=False)
+    bot.deliver(*pull.push())
+    assert "the first check to appear" in pull.say("merge")
+    pull.wait(301)
+    assert pull.merged
+
+
+def test_cancel(bot):
+    pull = waiting(bot)
+    assert "Cancelled" in pull.say("cancel")
+    bot.deliver(*pull.job("test"))
+    assert ("No merge is waiting" in pull.say("cancel"), pull.merged) == (True, False)
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_a_push_cancels_in_any_order_of_doubled_events(bot, order):
+    pull = Proposal(bot)
+    events = [pull.comment("merge"), pull.push(), pull.job("build")]
+    if order.index(0) < order.index(1):  # the bot has yet to hear of the push, whose checks still run
+        pull.job("build", None)
+    for at in (*order, *order):
+        bot.deliver(*events[at])
+    bot.deliver(*pull.job("build"))
+    assert not pull.merged
+    assert sum("A push since the command" in reply for reply in pull.replies) == 1
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_it_merges_once_in_any_order_of_doubled_events(bot, order):
+    pull = Proposal(bot)
+    events = [pull.push(), pull.comment("merge"), pull.job("build")]
+    for at in (*order, *order):
+        bot.deliver(*events[at])
+    assert (len(merge_calls(bot)), len(pull.replies)) == (1, 1)
+
+
+def test_a_push_at_the_last_moment_is_not_merged(bot):
+    pull = Proposal(bot)
+    bot.hub.on("PUT", "/merge$", pull.push)
+    assert ("A push since the command" in pull.say("merge"), pull.merged) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda pull: pull.review("maintainer", "DISMISSED"), "needs an approval"),
+        (lambda pull: setattr(pull.details, "base_ref", "release"), "base changed"),
+        (lambda pull: pull.hub.person_closes(REPO, pull.number), "is closed"),
+    ],
+)
+def test_everything_is_checked_again_after_the_wait(bot, change, said):
+    pull = waiting(bot)
+    change(pull)
+    bot.deliver(*pull.job("test"))
+    assert (said in pull.replies[-1], pull.merged) == (True, False)
+
+
+@pytest.mark.parametrize("after_effect", [False, True])
+@pytest.mark.parametrize("fault", ["drop", "fail"])
+def test_a_lost_answer_is_not_a_failure(bot, fault, after_effect):
+    getattr(bot.hub, fault)("PUT", "/merge$", after_effect=after_effect)
+    assert "**Merged**" in Proposal(bot).say("merge")
+    assert len(merge_calls(bot)) == 1
+
+
+def test_branch_protection_is_quoted(bot):
+    bot.hub.state.repo(REPO).protection = "At least 2 approving reviews are required"
+    reply = Proposal(bot).say("merge")
+    assert ("At least 2 approving" in reply, "ask an admin" in reply) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("protection", "said"), [("", "not merged yet"), ("Unsigned commits", "Unsigned commits")]
+)
+def test_a_merge_queue_is_used_where_it_is_required(bot, protection, said):
+    home, pull = bot.hub.state.repo(REPO), Proposal(bot)
+    home.has_merge_queue, home.protection = True, protection
+    pull.say("merge")
+    assert "too late" in pull.say("cancel")
+    pull.wait(16)
+    assert (said in pull.replies[0], pull.details.queued, pull.merged) == (True, True, False)
+
+
+@pytest.mark.parametrize("case", ["own", "off", "fork", "moved", "stacked on"])
+def test_only_its_own_finished_branch_is_deleted(bot, trunk, case):
+    set_rules(bot, "{}" if case == "off" else "{delete_branch: true}")
+    pull = Proposal(bot, fork="visitor/torch" if case == "fork" else None)
+    bot.hub.add_branch(REPO, "change", trunk if case == "moved" else pull.sha)
+    Proposal(bot).details.base_ref = "change" if case == "stacked on" else "main"
+    assert "**Merged**" in pull.say("merge")
+    assert ("change" in bot.hub.state.repo(REPO).branches) == (case != "own")
+
+
+def test_rebase(bot):
+    pull = Proposal(bot)
+    before = pull.sha
+    assert "up to date" in pull.say("rebase")
+    push_trunk(bot, {"README": "newer"})
+    pull.details.conflicts = True
+    assert "conflicts with `main`" in pull.say("rebase")
+    pull.details.conflicts, pull.details.head_ref = False, "gh/author/1/head"
+    assert ("ghstack" in pull.say("rebase"), pull.sha) == (True, before)
+    pull.details.head_ref = "change"
+    assert ("is merging" in pull.say("rebase"), pull.sha == before) == (True, False)
+
+
+def _fields(payload, above=""):
+    for key, value in payload.items():
+        yield from _fields(value, f"{above}{key}.") if isinstance(value, dict) else [above + key]
+
+
+@pytest.mark.skipif(not node_modules(), reason="needs the npm packages of tests/peers")
+def test_real_payloads_wake_a_merge_and_ours_invent_no_field(bot):
+    index = json.loads((node_modules() / "@octokit/webhooks-examples/api.github.com/index.json").read_bytes())
+    examples = {event["name"]: event["examples"] for event in index}
+    pull = waiting(bot)
+    ours = {"sha": pull.sha, "head_sha": pull.sha, "number": pull.number}
+    for event in (
+        "check_run",
+        "check_suite",
+        "workflow_run",
+        "status",
+        "pull_request",
+        "pull_request_review",
+    ):
+        woken = []
+        for example in examples[event]:
+            inner = event.removesuffix("_review")
+            here = {inner: example[inner] | ours} if inner in example else ours
+            woken.append(
+                merging_events.wanted(bot.services, example | here | {"repository": {"full_name": REPO}})
+            )
+        assert any(woken), event
+    for event, payload in (pull.push(), pull.review("maintainer"), pull.comment("merge"), pull.job("test")):
+        real = {field for example in examples[event] for field in _fields(example)}
+        assert set(_fields(payload)) - real <= {"issue.pull_request.url"}  # no example is on a pull request
