@@ -11,8 +11,8 @@ from bot.github.ci import Ci
 from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
-from bot.github.merges import Merges
 from bot.github.histories import Histories
+from bot.github.merges import Merges
 from bot.github.paths import segment
 from bot.github.pulls import Pulls
 from bot.github.transport import PAGE_SIZE, Transport
