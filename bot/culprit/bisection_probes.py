@@ -82,7 +82,8 @@ def _information(belief: Belief, bad: Floats) -> Floats:
     if belief.failing:
         return _entropy(bad * belief.strength) - bad * _entropy(np.array([belief.strength]))
     gaussian = np.log1p(bad * (1 - bad) * belief.strength**2) / math.log(4)
-    return np.minimum(gaussian, _entropy(bad))
+    bits: Floats = np.minimum(gaussian, _entropy(bad))
+    return bits
 
 
 def _disagreement(chances: Floats, good: Floats, bad: Floats) -> Floats:
