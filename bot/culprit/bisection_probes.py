@@ -94,7 +94,8 @@ def _disagreement(chances: Floats, good: Floats, bad: Floats) -> Floats:
     """
 
     def moment(power: int) -> Floats:
-        return (chances * (bad**power - good**power)).cumsum()[:-1] + float(chances @ good**power)
+        shifts: Floats = (chances * (bad**power - good**power)).cumsum()[:-1]
+        return shifts + float(chances @ good**power)
 
     bits: Floats = np.log1p(np.maximum(moment(2) - moment(1) ** 2, 0)) / math.log(4)
     return bits
