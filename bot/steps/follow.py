@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bot.steps.stats import NOISE_FLOOR, Floats, median, noise_of, tail_sums
+from bot.steps.stats import NOISE_FLOOR, Floats, median, noise_of, runs, tail_sums
 
 BACK_EVIDENCE = 6.0  # the log likelihood ratio that confirms a recovery
 NIGHT_EVIDENCE = 2.5  # the most that one night counts, so that one fast night closes nothing
 MOVE_NIGHTS = 5  # nights in a row that confirm another level
 QUICK_NIGHTS = 3  # enough when the move is twice as large as it must be
+MODE_NIGHTS = 12  # needed for a level that the regression keeps visiting
 MEMORY = 30  # nights that show how noisy the series has become
 MOVE_SIGMAS = 3.0
 MOVE_SHARE = 0.2  # of the reported regression: 100% slower becoming 105% is no news
@@ -45,7 +46,9 @@ def follow(values: Floats, baseline: float, reported: float, noise: float, min_e
             continue
         # Positive on nights that are nearer to the new level than to the reported one.
         sides = np.sign((series - (level + reported) / 2) * (level - reported))
-        if sides[-nights:].min() > 0:
+        visits = runs(sides[-2 * MEMORY :] > 0)
+        known_mode = len(visits) > 2 and np.sum(np.abs(series[: -visits[-1]] - level) < distance / 4) >= 2
+        if sides[-(MODE_NIGHTS if known_mode else nights) :].min() > 0:
             since = len(series) - 1 - int(sides[::-1].cumsum().argmax())
             return Course("worse" if level > reported else "partial", level, int(columns[since]))
     return Course("same", median(series[-MOVE_NIGHTS:]), 0)

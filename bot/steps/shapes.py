@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bot.steps.stats import Floats, median, noise_of, split_scores, tail_sums, without_spikes
+from bot.steps.stats import Floats, median, noise_of, runs, split_scores, tail_sums, without_spikes
 
 SHORT_HISTORY = 10  # fewer good nights than this do not show a series' noise
 RECENT = 30  # a step older than this many values is the series' level, not news
@@ -20,7 +20,8 @@ BASELINE = 60  # nights, at most, that a step is measured against
 EVIDENCE = 8.0  # the log likelihood ratio that confirms a step
 NIGHT_EVIDENCE = 5.0  # the most that one night counts, for or against
 BLUR = 0.6  # width, in sigmas, of the bump that each baseline night adds to the density
-SPIKE_SHARE = 0.75  # a series that has spiked this much of a step needs a third night
+SPIKE_SHARE = 0.75  # a good night that rose this much of the step has visited its level
+OUTLAST = 3  # a step must last this many times as long as the longest such visit
 # The onset is the night with the most likelihood around it: a near miss still points at the right commits.
 AROUND = np.array([1.0, 1.1, 1.2, 1.1, 1.0])
 
@@ -111,7 +112,8 @@ def _confirmed(series: Floats, least: float) -> Rise | None:
     # No stretch at the end may speak against the step: it could be over already.
     if shift < least or since_onset[0] < EVIDENCE or since_onset.min() <= 0:
         return None
-    if len(bad) == 2 and good.max() - baseline > SPIKE_SHARE * shift:
+    longest_visit = int(runs(good - baseline > SPIKE_SHARE * shift).max(initial=0))
+    if len(bad) < min(OUTLAST * longest_visit, LASTING):
         return None
     return Rise(onset, baseline, baseline + shift, noise, "step")
 

@@ -50,3 +50,10 @@ def split_scores(values: Floats) -> Floats:
 def tail_sums(values: Floats) -> Floats:
     """For each index, the sum from there to the end."""
     return values[::-1].cumsum()[::-1]
+
+
+def runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The length of each stretch of true values."""
+    padded = np.concatenate(([False], flags, [False]))
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    return edges[1::2] - edges[::2]
