@@ -32,10 +32,13 @@ def replay(series: list[Series]) -> list[list[Alarm]]:
         nights = range(max(len(one["values"]) for one in series))
         runs.write_text("".join(json.dumps(run(series, night)) + "\n" for night in nights))
         command = [sys.executable, "-m", "bot", "replay", "--json", str(runs)]
-        output = subprocess.check_output(command, cwd=folder, text=True)
+        # Captured, because the replay's notes on each night would bury the scores.
+        done = subprocess.run(command, cwd=folder, text=True, capture_output=True)
+    if done.returncode:
+        sys.exit(done.stderr)
     alarms: dict[str, list[Alarm]] = {one["id"]: [] for one in series}
     listed: dict[str, dict[str, Alarm]] = {}  # issue -> case -> its open alarm
-    for event in map(json.loads, output.splitlines()):
+    for event in map(json.loads, done.stdout.splitlines()):
         night, cases = night_of(event["date"]), listed.setdefault(event["issue"], {})
         failing = {case["name"]: night_of(case["since"]) for case in event["failing"]}
         for name in cases.keys() - failing.keys():

@@ -17,9 +17,9 @@ LEVEL_SIGMAS = 5.0  # how clear an earlier change must be to end the baseline
 
 BASELINE = 60  # nights, at most, that a step is measured against
 
-EVIDENCE = 8.0  # the log likelihood ratio that confirms a step
-NIGHT_EVIDENCE = 5.0  # the most that one night counts, for or against
-BLUR = 0.6  # width, in sigmas, of the bump that each baseline night adds to the density
+EVIDENCE = 10.0  # the log likelihood ratio that confirms a step
+NIGHT_EVIDENCE = 6.0  # the most that one night counts, for or against
+BLUR = 0.4  # width, in sigmas, of the bump that each baseline night adds to the density
 SPIKE_SHARE = 0.75  # a good night that rose this much of the step has visited its level
 OUTLAST = 3  # a step must last this many times as long as the longest such visit
 # The onset is the night with the most likelihood around it: a near miss still points at the right commits.

@@ -25,7 +25,7 @@ def score(monkeypatch):
 
 def test_injected_steps_keep_their_scores(score):
     result = score("injected.jsonl")
-    assert result.f1 >= 0.92
+    assert result.f1 >= 0.93
     assert 1000 * result.false / result.nights <= 0.3
     assert sum(delay <= 1 for delay in result.delays) > len(result.delays) / 2
     assert sum(delay <= 3 for delay in result.closing_delays) >= 0.9 * result.open_at_recovery
