@@ -71,7 +71,7 @@ def tally(series: Series, alarms: list[Alarm]) -> Tally:
     waiting, explained = set(changes), []
     for alarm in sorted(scored, key=lambda alarm: (alarm.raised, alarm.onset)):
         change = next((c for c in changes if abs(alarm.onset - c) <= NEAR and alarm.raised >= c), None)
-        if change in waiting and alarm.raised - change <= IN_TIME:
+        if change is not None and change in waiting and alarm.raised - change <= IN_TIME:
             waiting.remove(change)
             result.delays.append(alarm.raised - change)
             explained.append(change)

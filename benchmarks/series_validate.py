@@ -10,6 +10,8 @@ import math
 import sys
 import time
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -19,7 +21,7 @@ from bot.steps import detect, follow, screen, shapes
 
 TUNING_SEEDS, HELD_OUT_SEEDS = range(4), range(100, 120)
 FOLDS = 5
-ALTERNATIVES = [
+ALTERNATIVES: list[tuple[ModuleType, str, tuple[Any, Any]]] = [
     (detect, "DEFAULT_MIN_EFFECT", (0.02, 0.04)),
     (screen, "SIGMAS", (2.5, 3.5)),
     (screen, "SLACK", (0.5, 0.9)),
