@@ -57,7 +57,9 @@ def simulate(series: list[Series]) -> list[list[Alarm]]:
             nights = values[row, alarm.onset : night + 1]
             course = follow.follow(nights, step.baseline, step.level, step.noise, effect)
             if course.change == "recovered":
-                nights[: course.since], alarm.closed = np.nan, night
+                if course.since > follow.LONGEST_SPIKE:
+                    nights[: course.since] = np.nan
+                alarm.closed = night
                 del held[row]
             elif course.change != "same":
                 held[row] = step._replace(level=course.level)

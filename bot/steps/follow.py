@@ -15,6 +15,7 @@ MODE_NIGHTS = 12  # needed for a level that the regression keeps visiting
 MEMORY = 30  # nights that show how noisy the series has become
 MOVE_SIGMAS = 3.0
 MOVE_SHARE = 0.2  # of the reported regression: 100% slower becoming 105% is no news
+LONGEST_SPIKE = 2  # nights; such a stretch stays in the history, so that its like raises no second alarm
 
 
 class Course(NamedTuple):

@@ -43,6 +43,10 @@ def test_a_step_opens_one_issue_holds_its_baseline_and_closes_when_it_is_back():
     assert outcome.actions[-1][0] > 170
 
 
+def test_a_spike_that_raised_an_alarm_teaches_the_series_its_like():
+    assert loud(play(nights(resnet=[*CALM, 150] * 4 + CALM))) == ["open", "close"]
+
+
 def test_better_may_be_higher():
     options = {"metric": "throughput", "better": "higher"}
     outcome = play(nights(options, slower=CALM + [70] * 4, faster=CALM + [130] * 4))

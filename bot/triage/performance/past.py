@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 from msgspec.structs import replace
 
+from bot.steps.follow import LONGEST_SPIKE
 from bot.triage.board import Board
 from bot.triage.issue import Issue, Member, Slowdown, State
 from bot.triage.performance.series import Series
@@ -29,7 +30,9 @@ def _apply(board: Board, series: Series, at: int, issue: Issue, member: Member, 
     costs, scale = series.costs[at], series.scale
     start = bisect_left(series.days, member.since)
     if member.state is State.FIXED and member.state_since:
-        costs[start : bisect_left(series.days, member.state_since)] = np.nan
+        slow = costs[start : bisect_left(series.days, member.state_since)]
+        if (~np.isnan(slow)).sum() > LONGEST_SPIKE:
+            slow[:] = np.nan
         return
     if issue.is_open and member.unrecovered:
         costs[:] = np.nan
