@@ -11,10 +11,12 @@ import requests
 from bot.cli.run_options import printable
 from bot.errors import UserError
 from bot.results.source import Warn
+from bot.runner.job import Job, Refused, Unavailable
 
 _Reply = TypeVar("_Reply")
 
 _TIMEOUTS = (10, 300)  # to connect, and for the answer: storing a large run takes a while
+_BRIEF_TIMEOUTS = (10, 20)  # a lease must not run out behind one stuck request
 _LONGEST_PAUSE = 60
 _POLL_SECONDS = 0.5
 
@@ -42,11 +44,15 @@ class _Refusal(msgspec.Struct):
 
 
 class ServerClient:
-    def __init__(self, url: str, token: str, retries: int, warn: Warn) -> None:
+    """With `retries` of None, trying again is left to the caller."""
+
+    def __init__(
+        self, url: str, token: str, retries: int | None, warn: Warn, variable: str = "NIGHTLYBOT_UPLOAD_TOKEN"
+    ) -> None:
         self._url = _base_url(url)
         if not (token.isascii() and token.isprintable()):
-            raise UserError("NIGHTLYBOT_UPLOAD_TOKEN holds a character that cannot be sent in a header")
-        self._token = token
+            raise UserError(f"{variable} holds a character that cannot be sent in a header")
+        self._token, self._variable = token, variable
         self._retries = retries
         self._warn = warn
 
@@ -69,7 +75,16 @@ class ServerClient:
                 return state
             time.sleep(_POLL_SECONDS)
 
-    def _request(self, method: str, path: str, **content: Any) -> requests.Response:
+    def lease(self) -> Job | None:
+        response = self._request("POST", "/api/runner/lease", _BRIEF_TIMEOUTS)
+        return None if response.status_code == 204 else self._decode(response, Job)
+
+    def heartbeat(self, job: str) -> None:
+        self._request("POST", "/api/runner/heartbeat", _BRIEF_TIMEOUTS, json={"job": job})
+
+    def _request(
+        self, method: str, path: str, timeouts: tuple[int, int] = _TIMEOUTS, **content: Any
+    ) -> requests.Response:
         url = self._url + path
         attempt = 0
         while True:
@@ -77,7 +92,7 @@ class ServerClient:
             try:
                 # A redirect would turn the POST into a GET, or take the results to another host.
                 response = requests.request(
-                    method, url, auth=self._authorize, timeout=_TIMEOUTS, allow_redirects=False, **content
+                    method, url, auth=self._authorize, timeout=timeouts, allow_redirects=False, **content
                 )
             except requests.exceptions.SSLError as error:
                 raise UserError(f"{url}: no secure connection: {_root_cause(error)}") from None
@@ -86,14 +101,16 @@ class ServerClient:
             else:
                 if response.status_code < 300:
                     return response
-                problem = _refusal(response)
+                problem = _refusal(response, self._variable)
                 if response.status_code < 500 and response.status_code != 429:
-                    raise UserError(f"{url}: {problem}")
+                    raise Refused(f"{url}: {problem}", response.status_code)
                 asked = response.headers.get("Retry-After", "")
                 pause = max(pause, int(asked[:9]) if asked.isdecimal() else 0)
             attempt += 1
+            if self._retries is None:
+                raise Unavailable(f"{url}: {problem}")
             if attempt > self._retries:
-                raise UserError(f"{url}: {problem} (gave up after attempt {attempt})")
+                raise Unavailable(f"{url}: {problem} (gave up after attempt {attempt})")
             pause = min(pause, _LONGEST_PAUSE)
             self._warn(f"{url}: {problem}; trying again in {pause} s")
             time.sleep(pause)
@@ -122,7 +139,7 @@ def _base_url(url: str) -> str:
     return url.rstrip("/").removesuffix("/webhooks/nightly")
 
 
-def _refusal(response: requests.Response) -> str:
+def _refusal(response: requests.Response, variable: str) -> str:
     try:
         cause = msgspec.json.decode(response.content, type=_Refusal).error
     except (msgspec.DecodeError, UnicodeDecodeError):
@@ -130,7 +147,7 @@ def _refusal(response: requests.Response) -> str:
     if response.is_redirect:
         cause = f"moved to {response.headers['Location']}; check --server"
     elif response.status_code == 401:
-        cause += "; check NIGHTLYBOT_UPLOAD_TOKEN"
+        cause += f"; check {variable}"
     return printable(f"the server answered {response.status_code}: {cause[:1000]}")
 
 
