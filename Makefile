@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint torch
 # Two pips must not write to one environment at once.
 .NOTPARALLEL:
 
@@ -20,6 +20,9 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# After this, `make test` also runs the tests that need real torch.
+torch: .venv/has-torch
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: name one, as in `make PYTHON=python3.12 demo`")'
 	$(PYTHON) -m venv .venv
@@ -31,3 +34,8 @@ $(BIN)/pip:
 .venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable '.[$*]'
 	@touch $@ .venv/has-bot
+
+# The release that the tests pass with. The extra itself leaves a newer torch alone.
+.venv/has-torch: Makefile | $(BIN)/pip
+	$(INSTALL) torch==2.13.0
+	@touch $@
