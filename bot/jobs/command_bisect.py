@@ -1,6 +1,7 @@
 """Start a bisection, on command or by rule."""
 
 from contextlib import suppress
+from datetime import date
 
 from sqlalchemy import Connection
 
@@ -28,6 +29,8 @@ from bot.triage.performance.series import Scale
 
 _DAY = 86_400
 _LEAST_NOISE = 0.005
+# Taking a flaky failure for a steady one blames the wrong commit; the other way round only costs probes.
+_STEADY_NIGHTS, _UNPROVEN_RATE = 3, 0.8
 
 
 def bisect(request: Request, command: Command) -> None:
@@ -92,7 +95,7 @@ def _prepare(services: Services, issue: Issue, reply: Reply | None) -> Bisection
         )
     commits = _commits(services, own.span)
     weights = suspicion(services, issue, own.span)
-    model = _model(row)
+    model = _model(row, issue.checked)
     prior = [0.0, *(weights.get(commit, 0.0) for commit in commits[1:])]
     search = Search(len(commits), model, prior if any(prior) else [], default_budget(len(commits), model))
     return Bisection(
@@ -130,9 +133,11 @@ def _first_parents(found: CommitRange, head: str) -> list[str]:
     return chain[::-1]
 
 
-def _model(row: Member) -> Failing | Slowing:
+def _model(row: Member, newest: date) -> Failing | Slowing:
     if slowdown := row.slowdown:
         scale = Scale.of(slowdown.measure)
         old = scale.cost(slowdown.old)
         return Slowing(old, scale.cost(slowdown.reported) - old, max(slowdown.noise, _LEAST_NOISE))
-    return Failing(row.flaky.failures / row.flaky.nights if row.flaky else 1.0)
+    if row.flaky:
+        return Failing(row.flaky.failures / (row.flaky.nights + 1))
+    return Failing(1.0 if (newest - row.since).days + 1 >= _STEADY_NIGHTS else _UNPROVEN_RATE)
