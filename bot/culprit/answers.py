@@ -59,6 +59,8 @@ def _is_alike(nightly: Failure, trial: Failure) -> bool:
         return False
     if nightly.signature and trial.signature:
         return nightly.signature == trial.signature
+    if trial.signature and any(word in nightly.status.lower() for word in ("accuracy", "differ")):
+        return False  # a case that gives wrong numbers gets to the end, and this one did not
     statuses = {nightly.status.lower(), trial.status.lower()}
     if len(statuses) > 1 and not statuses & _PLAIN:
         return False
@@ -74,7 +76,9 @@ def _measurement(run: Run, result: Result, slowdown: Slowdown) -> Answer:
     detail = f"{metric.value or 0:.4g} {measure.unit}"
     detail += f", against {slowdown.old:.4g} before and {slowdown.now:.4g} since"
     context = run.context | result.context
-    if any(context.get(name, value) != value for name, value in slowdown.setting):
-        return Answer("no verdict", f"{detail}, but on another machine or batch size", result.log, cost)
+    if changed := [name for name, value in slowdown.setting if context.get(name, value) != value]:
+        # Probes on another machine can be compared with each other; those of another size cannot.
+        usable = None if any("batch" in name for name in changed) else cost
+        return Answer("no verdict", f"{detail}, but with another {changed[0]}", result.log, usable)
     allowance = min((scale.cost(slowdown.now) - old) / 2, max(2 * slowdown.noise, _LEAST_NOISE))
     return Answer("passed" if cost - old <= allowance else "failed", detail, result.log or detail, cost)

@@ -1,6 +1,5 @@
 """A rerun or a bisection, as it is stored. Each is carried out by trials: some cases at one commit."""
 
-from datetime import date
 from typing import Literal
 
 from msgspec import Struct
@@ -35,7 +34,7 @@ class Task(Struct, kw_only=True, tag=True):
 
 class Rerun(Task):
     target: Target
-    newest_night: date  # when it was asked for
+    last_run: int  # of the nightly, when it was asked for
     times: int = 1
     left_out: int = 0
 

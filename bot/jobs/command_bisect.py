@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import date
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.commands.parse import Command, Mistake
@@ -23,7 +24,9 @@ from bot.render.versions import components, same_commit
 from bot.results.commits import CommitRange
 from bot.store.jobs import Job
 from bot.store.notes import count_parts
+from bot.store.runs import StoredHistory
 from bot.store.tasks import add_task, find_tasks, unasked_since
+from bot.triage.evidence import leading_member
 from bot.triage.issue import Basis, Issue, Member
 from bot.triage.performance.series import Scale
 
@@ -76,16 +79,20 @@ def _begin(services: Services, connection: Connection, issue: Issue, task: Bisec
 
 
 def _prepare(services: Services, issue: Issue, reply: Reply | None) -> Bisection:
-    context, evidence = context_of(services, issue.stream.repo), issue.evidence
-    rows = runnable_rows(issue)
-    row = next((row for row in rows if evidence and row.key == evidence.key), rows[0])
+    context = context_of(services, issue.stream.repo)
+    row = leading_member(replace(issue, members=runnable_rows(issue)))
+    # The issue may show the range of a case that has since been fixed, so the row's own is looked up.
+    history = StoredHistory(services.engine, row.stream, context.rules.verdict).history
+    bad, good = (
+        history.run_info(mark.night, mark.run) if mark else None for mark in (row.began.bad, row.began.good)
+    )
     if context.nightly(row.stream).rerun is None:
         raise Mistake(no_executor(row.stream))
-    if evidence is None or evidence.good is None:
+    if bad is None or good is None:
         raise Mistake("There is no good night on record, so there is no range to search.")
-    if not (evidence.bad.commit and evidence.good.commit):
+    if not (bad.commit and good.commit):
         raise Mistake("The runs do not say which commit they tested. Send it with `--commit`.")
-    own, *rest = components(context, row.stream, evidence.bad, evidence.good)
+    own, *rest = components(context, row.stream, bad, good)
     others = [part.name for part in rest if part.changed]
     if own.span is None:
         raise Mistake(
@@ -137,7 +144,7 @@ def _model(row: Member, newest: date) -> Failing | Slowing:
     if slowdown := row.slowdown:
         scale = Scale.of(slowdown.measure)
         old = scale.cost(slowdown.old)
-        return Slowing(old, scale.cost(slowdown.reported) - old, max(slowdown.noise, _LEAST_NOISE))
+        return Slowing(old, scale.cost(slowdown.first) - old, max(slowdown.noise, _LEAST_NOISE))
     if row.flaky:
         return Failing(row.flaky.failures / (row.flaky.nights + 1))
     return Failing(1.0 if (newest - row.since).days + 1 >= _STEADY_NIGHTS else _UNPROVEN_RATE)

@@ -14,6 +14,7 @@ from bot.render.escape import code
 from bot.render.reruns import no_executor, rerun_waiting
 from bot.render.versions import components
 from bot.store.notes import count_parts
+from bot.store.runs import last_report
 from bot.store.tasks import TaskRow, add_task, find_tasks
 from bot.triage.inference import UNNAMED, is_stand_in
 from bot.triage.issue import Issue, Member
@@ -61,7 +62,7 @@ def rerun(request: Request, command: Command) -> None:
             target=target,
             times=times,
             left_out=len(wanted) - len(rows),
-            newest_night=issue.checked,
+            last_run=last.id if (last := last_report(connection, stream)) else 0,
         )
         row = TaskRow(
             add_task(connection, issue.id, task, services.now()), request.repo, issue.id, True, task

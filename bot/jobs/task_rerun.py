@@ -49,13 +49,15 @@ def advance_rerun(progress: Progress, task: Rerun, trials: list[Trial]) -> None:
 def _apply(board: Board, issue: Issue, member: Member, task: Rerun, said: list[Answer]) -> str:
     """Returns what the answers mean, for the reply."""
     outcomes, commit = [answer.outcome for answer in said], task.target.commit
-    if "passed" not in outcomes:
-        return ""
     if task.target.kind == "pull":
-        return "a pass on a pull request closes nothing"
+        return "a pass on a pull request closes nothing" if "passed" in outcomes else ""
+    if "passed" not in outcomes:
+        if any(outcome.startswith("failed") for outcome in outcomes):
+            reruns.count_failure(member, commit, at_head=task.target.kind == "head")
+        return ""
     has_failed_here = any(same_commit(commit, other) for other in reruns.failed_commits(board, member))
     if member.slowdown and has_failed_here:
-        return "the nightly was slow at this very commit, so suspect noise or the machine"
+        return "it was slow at this very commit before, so suspect noise or the machine"
     if not member.slowdown and (has_failed_here or "failed" in outcomes):
         letters = "".join(
             "P" if outcome == "passed" else "F" for outcome in outcomes if outcome in ("passed", "failed")
@@ -66,7 +68,7 @@ def _apply(board: Board, issue: Issue, member: Member, task: Rerun, said: list[A
         return "a pass at a commit that is not the head closes nothing"
     if set(outcomes) != {"passed"}:
         return "not every run passed, so it does not count"
-    if board.newest > task.newest_night and not _contains_newest(board, commit):
+    if board.history.newest_run().number > task.last_run and not _contains_newest(board, commit):
         return "a newer nightly has come since, so it does not count"
     reruns.count_pass(board, issue, member, commit)
     return "counts towards closing"

@@ -80,11 +80,13 @@ class Slowdown(Struct, frozen=True, kw_only=True, omit_defaults=True):
     measure: Measure
     setting: tuple[tuple[str, str], ...]
     old: float  # held while the issue is open
+    first: float  # the level just after the step
     reported: float  # the level that people were last told
     now: float
     noise: float  # one sigma, in log units
     recent: list[float]
     eager: tuple[float, float] | None = None
+    earlier: list[tuple[date, date]] = []  # slow stretches of the rows that this one has replaced
     gradual: bool = False
     short_history: bool = False
 
@@ -114,6 +116,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     flaky: Flakiness | None = None
     shown_flaky: Flakiness | None = None  # by a rerun, where history shows nothing
     rerun: Rerun | None = None
+    failed_reruns: list[str] = []  # their commits
     fix_commit: str = ""  # of its first good run
     moved_from: int | None = None
     moved_to: int | None = None

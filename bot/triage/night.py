@@ -135,4 +135,5 @@ def add_metrics(metrics: Metrics, run: Run, positions: Sequence[int]) -> None:
             if (values := vectors.get(measure)) is None:
                 values = vectors[measure] = metrics.setdefault(Measure(*measure), array("f"))
                 values.extend(array("f", [math.nan]) * (size - len(values)))
-            values[position] = metric.value
+            if math.isnan(values[position]):  # the first stands, as its outcome and context do
+                values[position] = metric.value

@@ -23,7 +23,13 @@ def failed_commits(board: Board, row: Member) -> list[str]:
         runs = [
             history.run_info(mark.night, mark.run) for mark, verdict in seen if verdict is not Verdict.PASSED
         ]
-    return [run.commit for run in runs if run and run.commit]
+    return [run.commit for run in runs if run and run.commit] + row.failed_reruns
+
+
+def count_failure(row: Member, commit: str, at_head: bool) -> None:
+    row.failed_reruns = [*row.failed_reruns, commit][-20:]
+    if at_head:
+        row.rerun = None
 
 
 def mark_flaky(board: Board, issue: Issue, row: Member, letters: str) -> None:
@@ -39,5 +45,5 @@ def count_pass(board: Board, issue: Issue, row: Member, commit: str) -> None:
     board.event(issue, "a rerun passed at the head of the branch")
     commits = row.rerun.commits if row.rerun else []
     row.rerun = Rerun(board.newest, list(dict.fromkeys([*commits, commit])))
-    if row.slowdown:
+    if row.slowdown and len(row.rerun.commits) >= board.nightly.close_after:
         row.state, row.state_since, row.fix_commit = State.FIXED, board.newest + timedelta(1), commit

@@ -116,3 +116,21 @@ def test_auto_searches_once_for_each_issue_within_the_daily_budget(bot):
     bot.now += 25 * 3600
     bot.send(night(7, *failures))
     assert searched() == [1, 1]
+
+
+def test_an_exception_is_not_the_wrong_numbers_that_the_nightly_saw(bot):
+    bot.set_rules(rerun="{workflow: rerun.yml}")
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 13)])
+    bot.send(night(1, result("resnet", "pass")), night(12, result("resnet", "fail_accuracy")))
+    say(bot, "@bot bisect")
+    crash, wrong = {"status": "error", "message": TYPE_ERROR}, {"status": "fail_accuracy"}
+    execute(bot, lambda at: GOOD if at < 5 else crash if at < 9 else wrong)
+    assert "among 5 commits" in replies(bot)[0]
+
+
+def test_the_range_is_that_of_the_case_that_still_fails(bot):
+    bot.set_rules(rerun="{workflow: rerun.yml}")
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 5)])
+    bot.send(*story(KEY_ERROR, resnet="PFFP", bert="PPFF"))
+    say(bot, "@bot bisect")
+    assert set(execute(bot, lambda at: BAD if at >= 3 else GOOD)) == {2, 3}

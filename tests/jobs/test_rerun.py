@@ -156,6 +156,7 @@ def test_a_slowdown_that_is_gone_at_the_head_closes(bot):
     bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 30)])
     bot.send(*nights(resnet=CALM + [130] * 4))
     for value, state in ((125, "open"), (100.5, "closed")):
+        bot.hub.add_commits(REPO, [(sha(int(value)), "An attempt at a fix", "author")])
         say(bot, "@bot rerun")
         answer(bot, results=[measured("resnet", value)])
         assert bot.issues[0].state == state
@@ -222,3 +223,31 @@ def test_an_http_trigger_gets_the_job_and_is_tried_again_when_it_is_down(
         say(bot, "@bot rerun")
         server.shutdown()
     assert [(header.split()[0], sha(3).encode() in body) for header, body in calls] == [(scheme, True)] * 2
+
+
+def test_a_pass_where_an_earlier_rerun_failed_marks_the_case_flaky(bot):
+    broken(bot)
+    for status in ("fail", "pass"):
+        say(bot, "@bot rerun")
+        answer(bot, status, KEY_ERROR)
+    assert (bot.issues[0].state, bot.issues[0].labels) == ("open", ["flaky"])
+
+
+def test_a_newer_run_of_the_same_night_outranks_a_rerun_too(bot):
+    broken(bot)
+    say(bot, "@bot rerun")
+    bot.hub.add_commits(REPO, [(sha(4), "Breaks it again", "author")])
+    bot.send(night(2, result("resnet", message=KEY_ERROR), commit=sha(4)))
+    answer(bot)
+    assert bot.issues[0].state == "open"
+
+
+def test_a_young_slowdown_closes_by_rerun_and_a_night_without_the_fix_reopens_nothing(bot):
+    bot.set_rules(rerun="{workflow: rerun.yml}")
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 30)])
+    runs = nights(resnet=CALM + [130] * 4)
+    bot.send(*runs[:21])
+    say(bot, "@bot rerun")
+    answer(bot, results=[measured("resnet", 100)])
+    bot.send(*runs[21:])
+    assert [issue.state for issue in bot.issues] == ["closed"]

@@ -209,3 +209,29 @@ def test_an_open_slowdown_goes_to_github_when_credentials_are_added(bot):
     bot.restart()
     bot.work()
     assert ["performance regression" in issue.title for issue in bot.issues] == [True]
+
+
+def test_one_case_on_two_machines_in_a_night_does_not_flap():
+    slow, fast = nights(resnet=CALM), nights(resnet=[50] * 20)
+    runs = [
+        run | {"context": {"machine": name}}
+        for pair in zip(slow, fast, strict=True)
+        for name, run in zip("ab", pair, strict=True)
+    ]
+    assert play(runs).lines == []
+
+
+def test_every_earlier_slowdown_stays_out_of_the_baseline():
+    levels = CALM + [200] * 40 + [100] * 5 + [200] * 5 + [100] * 5 + [200] * 6
+    assert play(nights(resnet=levels)).failing == {1: {"resnet": day(76)}}
+
+
+def test_an_open_issue_on_one_machine_hides_nothing_on_the_next():
+    runs = nights(resnet=CALM + [130] * 4 + [60] * 12 + [180] * 4)
+    runs = [run | {"context": {"machine": "new" if at >= 24 else "old"}} for at, run in enumerate(runs)]
+    assert play(runs).failing[2] == {"resnet": day(37)}
+
+
+def test_an_implausible_value_is_no_recovery(bot):
+    [note] = notes(bot, nights(resnet=CALM[:12] + [130] * 3 + [1] * 4))
+    assert ("times better" in note, bot.issues[0].state) == (True, "open")

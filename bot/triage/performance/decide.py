@@ -42,10 +42,11 @@ def triage_metrics(board: Board) -> None:
         measured = series.costs.copy()
         apply_past(board, series, closed + board.open_issues())
         steps = [step for step in judge.find(series.costs) if not np.isnan(series.costs[step.row, -1])]
-        note_oddities(board, series, {step.row for step in steps})
         eager = eager_beside(board, series) if steps else None
         members += (row_for(board, series, step, eager) for step in steps)
+        reported = {step.row for step in steps} | set(np.flatnonzero(np.isnan(series.costs[:, -1])).tolist())
         series.costs = measured
+        note_oddities(board, series, reported)
         together = together or _moved_together(series, steps)
     unknown = [member for member in members if not board.rules.known_failure(member.facts)]
     place_slowdowns(board, unknown, closed, together)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.steps.follow import LONGEST_SPIKE
 from bot.triage.board import Board
 from bot.triage.issue import Issue, Member, Slowdown, State
-from bot.triage.performance.series import Series
+from bot.triage.performance.series import Floats, Series
 from bot.triage.precedents import predates_fix
 
 
@@ -28,21 +28,37 @@ def apply_past(board: Board, series: Series, issues: list[Issue]) -> None:
 
 def _apply(board: Board, series: Series, at: int, issue: Issue, member: Member, slowdown: Slowdown) -> None:
     costs, scale = series.costs[at], series.scale
+    if (
+        np.isnan(costs).all()
+        or series.setting(at, int(np.flatnonzero(~np.isnan(costs))[-1])) != slowdown.setting
+    ):
+        return  # another machine or batch size has a baseline of its own
     start = bisect_left(series.days, member.since)
+    for since, until in slowdown.earlier:
+        _forget(costs[bisect_left(series.days, since) : bisect_left(series.days, until)])
     if member.state is State.FIXED and member.state_since:
-        slow = costs[start : bisect_left(series.days, member.state_since)]
-        if (~np.isnan(slow)).sum() > LONGEST_SPIKE:
-            slow[:] = np.nan
+        end = bisect_left(series.days, member.state_since)
+        if member.rerun is None:
+            _forget(costs[start:end])
+            return
+        # A rerun closes before any night has shown the fix, and the next nights may not hold it yet.
+        while end < len(costs) and (
+            np.isnan(costs[end]) or predates_fix(board, issue, member, series.mark(at, end))
+        ):
+            end += 1
+        costs[start:end] = np.nan
         return
     if issue.is_open and member.unrecovered:
         costs[:] = np.nan
         return
     end = bisect_right(series.days, issue.closed or member.since)
+    latest = costs[start:end][~np.isnan(costs[start:end])][-3:]  # perhaps worse than any night has confirmed
     costs[start:end] = np.nan
     measured = np.flatnonzero(~np.isnan(costs[end:]))
     old, now = scale.cost(slowdown.old), scale.cost(slowdown.now)
     if not (issue.closure and issue.closure.how == "completed"):
-        costs[:start] += now - old  # shifted and not dropped, so that its noise is still known
+        # Shifted and not dropped, so that its noise is still known.
+        costs[:start] += (np.median(latest) if len(latest) else now) - old
     elif (
         len(measured)
         and costs[end + measured[-1]] > (old + now) / 2
@@ -51,6 +67,11 @@ def _apply(board: Board, series: Series, at: int, issue: Issue, member: Member, 
         board.recalled.append(issue.id)
         _reopen(board, issue, member, series, at, end + int(measured[-1]))
         costs[:] = np.nan
+
+
+def _forget(stretch: Floats) -> None:
+    if (~np.isnan(stretch)).sum() > LONGEST_SPIKE:
+        stretch[:] = np.nan
 
 
 def _reopen(board: Board, issue: Issue, member: Member, series: Series, at: int, column: int) -> None:

@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+from msgspec.structs import replace
+
 from bot.triage.board import Board
 from bot.triage.grouping import grouped
 from bot.triage.issue import Basis, Issue, Member, State
@@ -9,6 +11,7 @@ from bot.triage.umbrella import opened_tonight
 
 # Small steps are confirmed later than large ones, and their first night is less sure.
 _TOGETHER = timedelta(days=2)
+_MOST_STRETCHES = 30
 
 
 def place_slowdowns(board: Board, members: list[Member], closed: list[Issue], together: bool = False) -> None:
@@ -19,6 +22,8 @@ def place_slowdowns(board: Board, members: list[Member], closed: list[Issue], to
     for night, rows in sorted(grouped(members, lambda member: member.since).items()):
         home = next((issue for issue in own if _takes(issue, night)), None) or _relapse(board, rows, former)
         if home:
+            for row in rows:
+                _inherit(row, former.get(row.position))
             board.admit(home, rows, "cases slowed down in the way that this issue is about")
             home.moved_together = home.moved_together or together
         else:
@@ -34,6 +39,14 @@ def place_slowdowns(board: Board, members: list[Member], closed: list[Issue], to
         earlier = (former[row.position][0] for row in rows if row.position in former)
         issue.follows = sorted({old.id for old in earlier if not old.is_open})[-3:]
         board.admit(issue, rows)
+
+
+def _inherit(row: Member, entry: tuple[Issue, Member] | None) -> None:
+    """A new row may take the old one's place in the issue, so it has to remember its slow nights."""
+    old = entry[1] if entry else None
+    if row.slowdown and old and old.slowdown and old.state is State.FIXED and old.state_since:
+        earlier = [*old.slowdown.earlier, (old.since, old.state_since)]
+        row.slowdown = replace(row.slowdown, earlier=earlier[-_MOST_STRETCHES:])
 
 
 def _takes(issue: Issue, night: date) -> bool:

@@ -12,6 +12,7 @@ from bot.triage.grouping import grouped
 from bot.triage.issue import Failure, Issue, Member, Onset, Slowdown, State
 from bot.triage.night import Measure
 from bot.triage.performance.judges import Judge
+from bot.triage.performance.notes import IMPLAUSIBLE
 from bot.triage.performance.series import Series
 
 STATUS = "slowdown"  # what owner and known-failure rules match
@@ -26,6 +27,7 @@ def row_for(board: Board, series: Series, step: Step, eager: Series | None) -> M
         measure=series.measure,
         setting=series.setting(step.row, step.onset),
         old=scale.value(step.baseline),
+        first=scale.value(step.level),
         reported=scale.value(step.level),
         now=scale.value(step.level),
         noise=step.noise,
@@ -89,6 +91,7 @@ def _update(
         return
     start = bisect_left(series.days, member.since)
     costs, scale = series.costs[at, start:], series.scale
+    costs[costs < scale.cost(slowdown.old) - IMPLAUSIBLE] = np.nan  # too good to be a recovery
     measured = np.flatnonzero(~np.isnan(costs))
     last = series.days[start + measured[-1]] if len(measured) else member.state_since or member.since
     member.state, member.state_since = (

@@ -102,8 +102,8 @@ class Series:
         return Mark(self.days[column], outcome.run)
 
     def _code(self, outcome: Outcome) -> int:
-        # What a failed case measured is no measurement: a crash must never look like a speed-up.
-        if self._board.history.verdict(outcome.status) is Verdict.FAILED:
+        # What a failed or skipped case measured is no measurement: a crash must never look like a speed-up.
+        if self._board.history.verdict(outcome.status) in (Verdict.FAILED, Verdict.SKIPPED):
             return -1
         return self._settings.setdefault(setting_of(self._board, outcome), len(self._settings))
 
