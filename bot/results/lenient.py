@@ -36,6 +36,20 @@ def decode_leniently(payload: bytes) -> Run:
         return msgspec.convert(_tidy_run(document), Run)
     except msgspec.ValidationError as error:
         raise InvalidRun(_reworded(str(error))) from None
+    except UnicodeEncodeError:
+        raise InvalidRun(f"{_with_surrogate(document, '')}: holds half of a surrogate pair") from None
+
+
+def _with_surrogate(value: object, place: str) -> str | None:
+    """Where it is. msgspec trips over one in text that stands where something else should."""
+    if isinstance(value, dict):
+        inner = [(item, f"{place}.{_shown(key)}".lstrip(".")) for key, item in value.items()]
+        inner += [(key, place or "the run") for key in value]
+    elif isinstance(value, list):
+        inner = [(item, f"{place}[{index}]") for index, item in enumerate(value)]
+    else:
+        return place if isinstance(value, str) and _SURROGATE.search(value) else None
+    return next(filter(None, (_with_surrogate(*pair) for pair in inner)), None)
 
 
 # The _tidy functions leave a value of the wrong type as it is, for msgspec to report.

@@ -48,6 +48,7 @@ DOCUMENTS = [PYTEST_BENCHMARK, GOOGLE_BENCHMARK, [V3], RUN, {"versions": [{"name
 HARNESS = "inductor_torchbench_float32_inference_cpu"
 FILES = {
     "junit.xml": JUNIT,
+    "vit_guilty_commit.log": f"{'a' * 40} is the first bad commit\n",
     "statuses.csv": STATUSES,
     "report.tsv": REPORT,
     "matrix.md": "| Model | FP32 | py3.12 |\n|---|---|---|\n| `vit` | pass | ❌ |\n",

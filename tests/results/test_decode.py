@@ -183,3 +183,8 @@ def test_any_value_gives_a_storable_run_or_a_printable_error(field, value, in_re
     except UserError as error:
         outcome = str(error)
     assert outcome.encode()
+
+
+def test_a_lone_surrogate_in_place_of_a_list_names_the_field():
+    with pytest.raises(InvalidRun, match="results"):
+        decoded(results="\ud800")

@@ -131,11 +131,12 @@ def test_a_real_runner_finds_the_guilty_commit_and_confirms_the_fix(hub, server,
     project = Project(tmp_path / "project", hub)
 
     project.grow([1])
-    run_night(server, project, days_ago=2)
+    run_night(server, project, days_ago=4)
     assert hub.issues(REPO) == []
 
     project.grow(range(2, COMMITS + 1))
-    run_night(server, project, days_ago=1)
+    for days_ago in (3, 1):  # a steady failure, for which the search halves the range
+        run_night(server, project, days_ago)
     (issue,) = hub.issues(REPO)
     assert "AssertionError: expected size" in issue.title
     assert ("attention" in issue.body, "linear" in issue.body) == (True, False)
