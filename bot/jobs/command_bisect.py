@@ -1,7 +1,9 @@
 """Start a bisection, on command or by rule."""
 
 from contextlib import suppress
+from datetime import date
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.commands.parse import Command, Mistake
@@ -22,12 +24,16 @@ from bot.render.versions import components, same_commit
 from bot.results.commits import CommitRange
 from bot.store.jobs import Job
 from bot.store.notes import count_parts
+from bot.store.runs import StoredHistory
 from bot.store.tasks import add_task, find_tasks, unasked_since
+from bot.triage.evidence import leading_member
 from bot.triage.issue import Basis, Issue, Member
 from bot.triage.performance.series import Scale
 
 _DAY = 86_400
 _LEAST_NOISE = 0.005
+# Taking a flaky failure for a steady one blames the wrong commit; the other way round only costs probes.
+_STEADY_NIGHTS, _UNPROVEN_RATE = 3, 0.8
 
 
 def bisect(request: Request, command: Command) -> None:
@@ -73,16 +79,20 @@ def _begin(services: Services, connection: Connection, issue: Issue, task: Bisec
 
 
 def _prepare(services: Services, issue: Issue, reply: Reply | None) -> Bisection:
-    context, evidence = context_of(services, issue.stream.repo), issue.evidence
-    rows = runnable_rows(issue)
-    row = next((row for row in rows if evidence and row.key == evidence.key), rows[0])
+    context = context_of(services, issue.stream.repo)
+    row = leading_member(replace(issue, members=runnable_rows(issue)))
+    # The issue may show the range of a case that has since been fixed, so the row's own is looked up.
+    history = StoredHistory(services.engine, row.stream, context.rules.verdict).history
+    bad, good = (
+        history.run_info(mark.night, mark.run) if mark else None for mark in (row.began.bad, row.began.good)
+    )
     if context.nightly(row.stream).rerun is None:
         raise Mistake(no_executor(row.stream))
-    if evidence is None or evidence.good is None:
+    if bad is None or good is None:
         raise Mistake("There is no good night on record, so there is no range to search.")
-    if not (evidence.bad.commit and evidence.good.commit):
+    if not (bad.commit and good.commit):
         raise Mistake("The runs do not say which commit they tested. Send it with `--commit`.")
-    own, *rest = components(context, row.stream, evidence.bad, evidence.good)
+    own, *rest = components(context, row.stream, bad, good)
     others = [part.name for part in rest if part.changed]
     if own.span is None:
         raise Mistake(
@@ -92,7 +102,7 @@ def _prepare(services: Services, issue: Issue, reply: Reply | None) -> Bisection
         )
     commits = _commits(services, own.span)
     weights = suspicion(services, issue, own.span)
-    model = _model(row)
+    model = _model(row, issue.checked)
     prior = [0.0, *(weights.get(commit, 0.0) for commit in commits[1:])]
     search = Search(len(commits), model, prior if any(prior) else [], default_budget(len(commits), model))
     return Bisection(
@@ -130,9 +140,11 @@ def _first_parents(found: CommitRange, head: str) -> list[str]:
     return chain[::-1]
 
 
-def _model(row: Member) -> Failing | Slowing:
+def _model(row: Member, newest: date) -> Failing | Slowing:
     if slowdown := row.slowdown:
         scale = Scale.of(slowdown.measure)
         old = scale.cost(slowdown.old)
-        return Slowing(old, scale.cost(slowdown.reported) - old, max(slowdown.noise, _LEAST_NOISE))
-    return Failing(row.flaky.failures / row.flaky.nights if row.flaky else 1.0)
+        return Slowing(old, scale.cost(slowdown.first) - old, max(slowdown.noise, _LEAST_NOISE))
+    if row.flaky:
+        return Failing(row.flaky.failures / (row.flaky.nights + 1))
+    return Failing(1.0 if (newest - row.since).days + 1 >= _STEADY_NIGHTS else _UNPROVEN_RATE)
