@@ -4,7 +4,6 @@ from bot.commands.parse import Command, Mistake
 from bot.github.errors import Refused
 from bot.jobs.command_request import Request
 from bot.jobs.notes import github_of
-from bot.jobs.pull_labels import label_rules
 from bot.jobs.queue import Kind
 from bot.pulls.labels import known_and_unknown
 from bot.render import labels as words
@@ -13,7 +12,7 @@ from bot.render.escape import code
 
 def label(request: Request, command: Command) -> None:
     services, repo = request.services, request.repo
-    rules, github = label_rules(services, repo), github_of(services)
+    rules, github = services.rules_for(repo).pulls(repo), github_of(services)
     if not rules.label_command:
         raise Mistake("`label` is off here. The rules turn it on with `label_command` under `pull_requests`.")
     try:

@@ -5,7 +5,7 @@ from bot.commands.table import suffices
 from bot.github.errors import Refused
 from bot.github.pulls import Pull
 from bot.jobs.command_request import Request
-from bot.jobs.merging_review import obstacle, pull_settings
+from bot.jobs.merging_review import obstacle
 from bot.jobs.notes import github_of
 from bot.jobs.pull_ci import assess
 from bot.jobs.queue import Kind
@@ -93,7 +93,7 @@ def rebase(request: Request, command: Command) -> None:
 
 def require_merge_rules(request: Request, repo: str, name: str) -> None:
     services = request.services
-    if not services.rules.current().lists(repo) or pull_settings(services, repo).merge is None:
+    if not services.rules.current().lists(repo) or services.rules_for(repo).pulls(repo).merge is None:
         raise Mistake(
             f"`{name}` is off in {code(repo)}. A maintainer can turn it on with `merge` under "
             "`pull_requests` in the rules."

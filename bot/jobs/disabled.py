@@ -18,8 +18,7 @@ __all__ = ["Disabled", "count_passes", "disable_rules", "disabled_tests", "has_r
 
 
 def disable_rules(services: Services, repo: str) -> Disable | None:
-    sections = services.rules_for(repo).pull_requests
-    return next((section.disable for name, section in sections.items() if name.lower() == repo), None)
+    return services.rules_for(repo).pulls(repo).disable
 
 
 def disabled_tests(services: Services, repo: str) -> list[Disabled]:

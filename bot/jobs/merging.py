@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from bot.github.errors import Refused, Unavailable
 from bot.github.merges import NeedsQueue, Queueing
 from bot.github.pulls import Pull
-from bot.jobs.merging_review import CHECKS_APPEAR_WITHIN, obstacle, pull_settings, review
+from bot.jobs.merging_review import CHECKS_APPEAR_WITHIN, obstacle, review
 from bot.jobs.notes import github_of
 from bot.jobs.pull_ci import assess
 from bot.jobs.queue import Kind
@@ -60,7 +60,8 @@ def end_merge(services: Services, connection: Connection, row: MergeRow, answer:
 
 def _advance(services: Services, row: MergeRow) -> str:
     """The last word, or "" to go on waiting."""
-    github, order, settings = github_of(services), row.order, pull_settings(services, row.repo).merge
+    github, order = github_of(services), row.order
+    settings = services.rules_for(row.repo).pulls(row.repo).merge
     pull = github.pulls.get(row.repo, row.number)
     if pull.merged:
         return _found_merged(services, row, pull)
@@ -138,7 +139,7 @@ def _found_merged(services: Services, row: MergeRow, pull: Pull) -> str:
 
 
 def _merged(services: Services, row: MergeRow, pull: Pull, commit: str) -> str:
-    github, settings = github_of(services), pull_settings(services, row.repo).merge
+    github, settings = github_of(services), services.rules_for(row.repo).pulls(row.repo).merge
     if settings and settings.delete_branch and not pull.is_fork and pull.head_ref != pull.default_branch:
         with suppress(Refused):  # a protected branch stays
             # Deleting the base of other pull requests would close them.

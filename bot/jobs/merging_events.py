@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from bot.jobs.merging_review import pull_settings
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.store.merges import MergeRow, active_merges, note_push
@@ -36,7 +35,7 @@ class _Event(msgspec.Struct):
 
 def wanted(services: Services, payload: dict[str, Any]) -> bool:
     repo, event = payload["repository"]["full_name"].lower(), msgspec.convert(payload, _Event)
-    if pull_settings(services, repo).merge is None:
+    if services.rules_for(repo).pulls(repo).merge is None:
         return False
     return event.is_push or bool(_concerned(services, repo, event))
 

@@ -10,7 +10,6 @@ from bot.github.client import GitHub
 from bot.github.contents import NotAFile
 from bot.github.pulls import Pull
 from bot.jobs.notes import github_of
-from bot.jobs.pull_ci import pull_rules
 from bot.jobs.services import Services
 from bot.pulls.labels import missing_groups
 from bot.pulls.merge import Facts, Order, Ruling, decide, is_ghstack, standing_reviews
@@ -18,7 +17,7 @@ from bot.pulls.merge_rules import MergeRule, parse_merge_rules
 from bot.pulls.verdicts import Check
 from bot.render import merges as words
 from bot.render.escape import code
-from bot.rules.model import Merge, PullRequests
+from bot.rules.model import Merge
 from bot.store.merges import last_push
 
 CHECKS_APPEAR_WITHIN = 300  # seconds after a push
@@ -29,10 +28,6 @@ MOST_FILES = 3000  # that GitHub lists
 class Review:
     reasons: list[str]  # to refuse, in Markdown
     ruling: Ruling
-
-
-def pull_settings(services: Services, repo: str) -> PullRequests:
-    return pull_rules(services, repo) or PullRequests()
 
 
 def obstacle(services: Services, repo: str, pull: Pull, order: Order) -> str:
@@ -96,7 +91,7 @@ def review(
         reasons.append(
             "Approvals of earlier commits count only if someone with write access gives the command."
         )
-    missing = missing_groups(pull_settings(services, repo).required_labels, pull.labels)
+    missing = missing_groups(services.rules_for(repo).pulls(repo).required_labels, pull.labels)
     return Review(reasons + words.lacking_labels(missing), ruling)
 
 

@@ -7,14 +7,8 @@ from bot.jobs.pull_ci_evidence import Evidence
 from bot.jobs.pull_ci_reader import Outcome, Reader
 from bot.jobs.services import Services
 from bot.pulls.verdicts import Check, judge, unclassified
-from bot.rules.model import PullRequests
 
 MOST_JUDGED = 50  # failures of one commit
-
-
-def pull_rules(services: Services, repo: str) -> PullRequests | None:
-    sections = services.rules_for(repo).pull_requests
-    return next((section for name, section in sections.items() if name.lower() == repo.lower()), None)
 
 
 def assess(services: Services, repo: str, pull: Pull) -> list[Check]:

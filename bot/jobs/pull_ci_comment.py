@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.jobs.notes import github_of
-from bot.jobs.pull_ci import assess, pull_rules
+from bot.jobs.pull_ci import assess
 from bot.jobs.pull_ci_evidence import watchers_key
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
@@ -44,8 +44,8 @@ class _Event(Struct):
 
 
 def wanted(services: Services, payload: dict[str, Any]) -> bool:
-    rules = pull_rules(services, payload["repository"]["full_name"])
-    if not (rules and rules.ci_comment):
+    repo = payload["repository"]["full_name"]
+    if not services.rules_for(repo).pulls(repo).ci_comment:
         return False
     event = msgspec.convert(payload, _Event)
     return event.action in _PULL_ACTIONS if event.pull_request else bool(event.commit)
@@ -68,8 +68,8 @@ def queue_refresh(services: Services, repo: str, number: int) -> None:
 
 
 def refresh_comment(services: Services, job: Job) -> None:
-    repo, number, rules = job.repo, job.subject, pull_rules(services, job.repo)
-    if not (rules and rules.ci_comment):
+    repo, number, rules = job.repo, job.subject, services.rules_for(job.repo).pulls(job.repo)
+    if not rules.ci_comment:
         return
     pulls = github_of(services).pulls
     if (pull := pulls.get(repo, number)).state != "open":

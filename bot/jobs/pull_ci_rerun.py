@@ -4,18 +4,18 @@ from bot.commands.parse import Command, Mistake
 from bot.github.errors import Refused
 from bot.jobs.command_request import Request
 from bot.jobs.notes import github_of
-from bot.jobs.pull_ci import pull_rules
 from bot.jobs.pull_ci_comment import queue_refresh
 from bot.jobs.pull_ci_reader import newest_runs, state_of
 from bot.render.escape import code, link
 from bot.render.words import listed
+from bot.rules.ruleset import PULLS_OFF
 
 _MOST_NAMED = 20
 
 
 def rerun_pull(request: Request, command: Command) -> None:
     services, repo, github = request.services, request.repo, github_of(request.services)
-    if pull_rules(services, repo) is None:
+    if services.rules_for(repo).pulls(repo) is PULLS_OFF:
         raise Mistake("`rerun` is off on pull requests: the rules have no `pull_requests` entry for here.")
     if command.words or command.flags:
         raise Mistake("On a pull request, `rerun` takes no cases or options: it reruns the failed jobs.")

@@ -32,13 +32,9 @@ class _Event(msgspec.Struct):
     pull_request: _Pull
 
 
-def label_rules(services: Services, repo: str) -> PullRequests:
-    sections = services.rules_for(repo).pull_requests
-    return next((section for name, section in sections.items() if name.lower() == repo), PullRequests())
-
-
 def wanted(services: Services, payload: dict[str, Any]) -> bool:
-    rules, action = label_rules(services, payload["repository"]["full_name"].lower()), payload.get("action")
+    repo = payload["repository"]["full_name"].lower()
+    rules, action = services.rules_for(repo).pulls(repo), payload.get("action")
     if action in _NEW_FILES:
         return bool(rules.path_labels or rules.required_labels)
     return action in _NEW_LABELS and bool(rules.required_labels)
@@ -55,7 +51,8 @@ def handle(services: Services, payload: dict[str, Any]) -> None:
 
 def sync_labels(services: Services, job: Job) -> None:
     """Paths come first, so that nobody is reminded of a label that is about to be added."""
-    rules, remote = label_rules(services, job.repo), github_of(services).get_issue(job.repo, job.subject)
+    rules = services.rules_for(job.repo).pulls(job.repo)
+    remote = github_of(services).get_issue(job.repo, job.subject)
     added = _add_path_labels(services, rules, remote) if rules.path_labels and remote.state == "open" else []
     missing = missing_groups(rules.required_labels, [*remote.labels, *added])
     with services.engine.connect() as connection:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from bot.results.status import Verdict, verdict_of
 from bot.rules.fields import Match
 from bot.rules.match import Facts, MatchIndex
-from bot.rules.model import DEFAULT_BRANCH, Document, KnownFailure, Nightly, Owner
+from bot.rules.model import DEFAULT_BRANCH, Document, KnownFailure, Nightly, Owner, PullRequests
 from bot.rules.problems import Place
 from bot.rules.tree import Node
+
+PULLS_OFF = PullRequests()
 
 
 class Rules:
@@ -28,6 +30,7 @@ class Rules:
         self.errors = document.errors
         self.log_patterns: list[str] = document.log_patterns
         self.pull_requests = document.pull_requests
+        self._pulls = {repo.lower(): section for repo, section in self.pull_requests.items()}
         self._tree = tree
         self._repos = {nightly.repo.lower() for nightly in self.nightlies.values()}
         self._repos.update(map(str.lower, [*self.pull_requests, *document.repos]))
@@ -62,6 +65,10 @@ class Rules:
             return named
         # Not validated: `repo` comes from a run, which has its own checks and may name none yet.
         return Nightly.model_construct(repo=repo)
+
+    def pulls(self, repo: str) -> PullRequests:
+        """Its entry under `pull_requests`, or PULLS_OFF."""
+        return self._pulls.get(repo.lower(), PULLS_OFF)
 
     def default_branch(self, nightly: str) -> str:
         named = self.nightlies.get(nightly)

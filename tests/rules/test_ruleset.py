@@ -5,7 +5,7 @@ from bot.results.status import Verdict
 from bot.rules.globs import Globs
 from bot.rules.load import parse_rules
 from bot.rules.match import Facts
-from bot.rules.ruleset import Rules
+from bot.rules.ruleset import PULLS_OFF, Rules
 
 CPU = "nightlies: {cpu: {repo: Acme/Torch, default_branch: trunk, components: {audio: acme/audio}}}\n"
 
@@ -88,3 +88,9 @@ def test_status_words_win_over_ours():
     assert [rules.verdict(word) for word in ("YES", "pass", "xfail")] == [Verdict.PASSED] * 2 + [
         Verdict.FAILED
     ]
+
+
+def test_a_repositorys_pull_request_rules_are_found_in_any_letter_case():
+    rules = parse_rules({"a": "pull_requests: {Acme/Torch: {ci_comment: true}, acme/audio: {}}"})
+    assert rules.pulls("acme/TORCH").ci_comment
+    assert [rules.pulls(repo) is PULLS_OFF for repo in ("acme/audio", "acme/other")] == [False, True]
