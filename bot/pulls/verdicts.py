@@ -60,6 +60,10 @@ def unclassified(check: Check, why: str) -> Check:
 
 def judge(check: Check, reading: Reading, baseline: Baseline | None, known: Sequence[Known]) -> Check:
     """A failed check is excused only if every one of its faults is."""
+    for failure in _comparable(check, baseline) if reading.outline else ():
+        if failure.reading and failure.reading.outline == reading.outline and not failure.passed_later:
+            why = "it fails on trunk with the same errors and the same number of failures"
+            return replace(check, verdict="broken_on_trunk", excused=True, evidence_url=failure.url, why=why)
     excuses = {fault: _excuse(check, fault, baseline, known) for fault in reading.faults}
     if left := [fault for fault, excuse in excuses.items() if excuse is None]:
         return _blame(check, reading, left, baseline)
@@ -73,15 +77,18 @@ def judge(check: Check, reading: Reading, baseline: Baseline | None, known: Sequ
     return replace(check, verdict=first.verdict, excused=True, evidence_url=first.url, why=first.why)
 
 
+def _comparable(check: Check, baseline: Baseline | None) -> list[TrunkFailure]:
+    failures = baseline.failures if baseline else ()
+    return [other for other in failures if (other.step, other.conclusion) == (check.step, check.conclusion)]
+
+
 def _excuse(check: Check, fault: Fault, baseline: Baseline | None, known: Sequence[Known]) -> _Excuse | None:
     if not fault.is_specific:
         return None
     alike = [
         failure
-        for failure in (baseline.failures if baseline else ())
-        if (failure.step, failure.conclusion) == (check.step, check.conclusion)
-        and failure.reading
-        and any(fault.is_like(other) for other in failure.reading.faults)
+        for failure in _comparable(check, baseline)
+        if failure.reading and any(fault.is_like(other) for other in failure.reading.faults)
     ]
     if lasting := [failure for failure in alike if not failure.passed_later]:
         return _Excuse("broken_on_trunk", lasting[0].url, "it fails the same way on trunk")

@@ -1,17 +1,19 @@
 """Everything that went wrong in one job's log, in a form that can be compared with another's."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from bot.logs.cause import EXCEPTION
 from bot.logs.explain import Finding, explain_text
 from bot.logs.infrastructure import is_infrastructure
 from bot.logs.mask import mask
 from bot.logs.redact import redact
 from bot.logs.signature import describe
-from bot.pulls.verdicts_tests import failing_tests, lines_of
+from bot.pulls.verdicts_tests import Tests, failed_files, failing_tests, is_total, lines_of
 from bot.rules.model import Errors
 
 MOST_FAULTS = 500
@@ -45,6 +47,7 @@ class Reading(Struct, frozen=True):
     faults: list[Fault] = []
     complete: bool = True  # false if more failed than `faults` holds
     infrastructure: bool = False
+    outline: str = ""  # where more tests failed than are named: a digest of the counts and causes
 
 
 def read_log(log: str, patterns: Sequence[str], errors: Errors) -> Reading:
@@ -74,7 +77,21 @@ def read_log(log: str, patterns: Sequence[str], errors: Errors) -> Reading:
         cause, excerpt = faults[0].headline, faults[0].excerpt  # says more than the test's name
     alone = len(faults) == 1 and complete and not tests.outputs
     machines = alone and is_infrastructure(cause, tuple(errors.infrastructure))
-    return Reading(cause, excerpt, faults[:MOST_FAULTS], complete and len(faults) <= MOST_FAULTS, machines)
+    outline = ""
+    if tests.totals and tests.counted > len(tests.outputs) and len(faults) <= MOST_FAULTS:
+        raised = [line for line in dict.fromkeys(lines) if EXCEPTION.match(line.removeprefix("E ").lstrip())]
+        if len(raised) <= MOST_FAULTS:
+            outline = _outline(tests, [*faults, *(fault("", line) for line in raised)], failed_files(lines))
+    complete = complete and len(faults) <= MOST_FAULTS
+    return Reading(cause, excerpt, faults[:MOST_FAULTS], complete, machines, outline)
+
+
+def _outline(tests: Tests, faults: list[Fault], files: set[str]) -> str:
+    """Empty unless the log says what failed, or why, as well as how many."""
+    if not (files or any(fault.is_specific and not is_total(fault.headline) for fault in faults)):
+        return ""
+    causes = {(fault.test, fault.signature or mask(fault.headline)) for fault in faults}
+    return hashlib.sha256(ascii((sorted(tests.totals), sorted(files), sorted(causes))).encode()).hexdigest()
 
 
 def _is_separate(finding: Finding, fault: Fault, tests: list[Fault]) -> bool:

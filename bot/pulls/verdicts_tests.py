@@ -24,6 +24,8 @@ _TOTALS = re.compile(
     r"|test result: FAILED|Tests: +\d+ failed| ?\d+ FAILED TESTS?$"
 )
 _COUNT = re.compile(r"(\d{1,9}) (?:failed|errors?|FAILED)\b|(?<!expected )(?:failures|errors)=(\d{1,9})")
+# A driver that runs one file after another, as PyTorch's does.
+_FAILED_FILE = re.compile(r"(?:RuntimeError: )?((?=\S*[_/\\])\S+(?: \d+/\d+)?) failed!")
 _END_OF_OUTPUT = re.compile(r"={5}|-+ (?:Captured|generated xml)|Ran \d+ tests? in ")
 
 
@@ -31,6 +33,7 @@ class Tests(NamedTuple):
     outputs: dict[str, str]  # by name; empty where the log gives no reason
     counted: int  # how many failed by the frameworks' own totals, less repeats
     end: int  # the line after the last report
+    totals: list[str]  # each count of failures, in the log's words
 
 
 def lines_of(log: str) -> list[str]:
@@ -42,6 +45,7 @@ def failing_tests(lines: list[str]) -> Tests:
     outputs: dict[str, str] = {}
     sections: dict[str, int] = {}
     since_total: Counter[str] = Counter()
+    totals: list[str] = []
     unnamed = end = 0
     for at, line in enumerate(lines):
         if match := _PYTEST.match(line):
@@ -61,13 +65,22 @@ def failing_tests(lines: list[str]) -> Tests:
                 total = sum(int(before or after) for before, after in _COUNT.findall(line))
                 unnamed += max(0, total - since_total.total())
                 end = at + 1 if total else end
+                totals += [", ".join(count[0] for count in _COUNT.finditer(line))] if total else []
                 since_total.clear()
                 sections.clear()
             continue
         outputs[name] = output or outputs.get(name, "")
         since_total[name] += 1
         end = at + 1
-    return Tests(outputs, len(outputs) + unnamed, end)
+    return Tests(outputs, len(outputs) + unnamed, end, totals)
+
+
+def is_total(line: str) -> bool:
+    return bool(_TOTALS.match(line))
+
+
+def failed_files(lines: list[str]) -> set[str]:
+    return {match[1] for line in lines if (match := _FAILED_FILE.match(line))}
 
 
 def _output(lines: list[str], start: int) -> str:

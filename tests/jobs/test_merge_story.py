@@ -7,16 +7,6 @@ from tests.nights import REPO
 
 WINDOWS = "win-vs2019-cpu-py3 / test ({}, windows.4xlarge)"
 FUNCTORCH = WINDOWS.format("functorch, 1, 1")
-# Only the tail of this job's log is on record. The reports that unittest prints above it are made up.
-REPORT = """\
-======================================================================
-ERROR: test_vjp{}_nn_functional_prelu_cpu_float32 (__main__.TestOperatorsCPU)
-----------------------------------------------------------------------
-Traceback (most recent call last):
-  File "test_ops.py", line 410, in test_vjp
-RuntimeError: "prelu_cpu" not implemented for 'Float'
-
-"""
 TAIL = r"""FAILED (errors=10, skipped=1620, expected failures=304)
 Generating XML reports...
 Traceback (most recent call last):
@@ -43,7 +33,7 @@ AssertionError: The supported dtypes for _refs.nn.functional.prelu on device typ
 =========================== short test summary info ===========================
 FAILED test_ops.py::TestCommonCPU::test_dtypes__refs_nn_functional_prelu_cpu
 ======= 1 failed, 241 passed, 7 skipped, 42 warnings, 2 rerun in 20.11s =======""",
-    FUNCTORCH: "".join(map(REPORT.format, range(10))) + TAIL,
+    FUNCTORCH: TAIL,
 }
 MERGE_RULES = """
 - name: superuser
@@ -86,8 +76,8 @@ def test_trunks_failures_do_not_block_a_plain_merge_and_are_listed(pull):
     assert all(name in reply for name in FAILURES)
 
 
-def test_a_log_that_names_no_test_excuses_nothing(pull):
-    pull.job(FUNCTORCH, "failure", log(TAIL, "15:10:15"))
+def test_one_more_unnamed_failure_than_on_trunk_blocks(pull):
+    pull.job(FUNCTORCH, "failure", log(TAIL.replace("errors=10", "errors=11"), "15:10:15"))
     assert ("unclassified" in pull.say("merge"), pull.merged) == (True, False)
 
 

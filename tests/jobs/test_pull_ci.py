@@ -218,3 +218,26 @@ def test_logs_and_finished_runs_are_fetched_once_and_a_flood_is_bounded(bot, mon
         bot.restart()
     endings = [request.path.rpartition("/")[2] for request in bot.hub.requests]
     assert (endings.count("logs"), endings.count("jobs")) == (4, 2)
+
+
+TEN, OPS = "FAILED (errors=10, skipped=3)", "RuntimeError: test_ops failed!"
+
+
+@pytest.mark.parametrize(
+    ("trunk", "head", "excused"),
+    [
+        ([TEN, OPS], ["FAILED (errors=10, skipped=4)", OPS], True),
+        ([KEY_ERROR, TEN], [KEY_ERROR, TEN], True),
+        ([TEN, OPS], ["FAILED (errors=11)", OPS], False),
+        ([TEN, OPS], ["FAILED (failures=10)", OPS], False),
+        ([TEN, OPS], [TEN, "RuntimeError: test_nn failed!"], False),
+        ([TEN, OPS], [KEY_ERROR, TEN, OPS], False),
+        ([TEN], [TEN], False),
+        ([TEN, "Build failed!"], [TEN, "Build failed!"], False),
+    ],
+)
+def test_unnamed_failures_are_trunks_if_their_specific_causes_and_counts_agree(bot, trunk, head, excused):
+    fails(bot, BASE, stamped(*trunk))
+    fails(bot, HEAD, stamped(*head))
+    assert (verdicts(bot) == [("broken_on_trunk", True)]) == excused
+    assert assess(bot)[0].excused == excused
