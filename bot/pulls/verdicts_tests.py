@@ -26,6 +26,7 @@ _TOTALS = re.compile(
 _COUNT = re.compile(r"(\d{1,9}) (?:failed|errors?|FAILED)\b|(?<!expected )(?:failures|errors)=(\d{1,9})")
 # A driver that runs one file after another, as PyTorch's does.
 _FAILED_FILE = re.compile(r"(?:RuntimeError: )?((?=\S*[_/\\])\S+(?: \d+/\d+)?) failed!")
+_UNBUILT = re.compile(r"FAIL\s+\S+ \[(?:build|setup) failed\]")  # Go
 _END_OF_OUTPUT = re.compile(r"={5}|-+ (?:Captured|generated xml)|Ran \d+ tests? in ")
 
 
@@ -72,6 +73,9 @@ def failing_tests(lines: list[str]) -> Tests:
         outputs[name] = output or outputs.get(name, "")
         since_total[name] += 1
         end = at + 1
+    if outputs:  # a file that crashed, or a package that did not build, reports no test
+        unnamed += max(0, len(failed_files(lines)) - (len(totals) or len(outputs)))
+        unnamed += sum(1 for line in lines if _UNBUILT.match(line))
     return Tests(outputs, len(outputs) + unnamed, end, totals)
 
 

@@ -241,3 +241,17 @@ def test_unnamed_failures_are_trunks_if_their_specific_causes_and_counts_agree(b
     fails(bot, HEAD, stamped(*head))
     assert (verdicts(bot) == [("broken_on_trunk", True)]) == excused
     assert assess(bot)[0].excused == excused
+
+
+@pytest.mark.parametrize(
+    ("earlier", "inherited"),
+    [
+        ("test_nn 1/1 failed! Received signal: SIGSEGV", unittest_log(["test_a"])),
+        ("FAIL\texample.org/conv [build failed]", stamped("--- FAIL: TestA (0s)")),
+    ],
+    ids=["crashed file", "unbuilt package"],
+)
+def test_an_inherited_failure_does_not_hide_an_earlier_one_that_reported_no_test(bot, earlier, inherited):
+    fails(bot, BASE, inherited)
+    fails(bot, HEAD, stamped(earlier) + "\n" + inherited)
+    assert verdicts(bot) == [("unclassified", False)]
