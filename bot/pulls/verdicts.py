@@ -100,7 +100,7 @@ def _excuse(check: Check, fault: Fault, baseline: Baseline | None, known: Sequen
 
 
 def _blame(check: Check, reading: Reading, left: list[Fault], baseline: Baseline | None) -> Check:
-    if reading.infrastructure:
+    if reading.infrastructure and baseline is not None:  # a job that it adds may never have worked
         why = "the log shows a fault of the machines"
         return replace(check, verdict="infrastructure", excused=True, evidence_url=check.url, why=why)
     specific = [fault for fault in left if fault.is_specific]

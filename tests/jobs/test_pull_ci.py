@@ -255,3 +255,8 @@ def test_an_inherited_failure_does_not_hide_an_earlier_one_that_reported_no_test
     fails(bot, BASE, inherited)
     fails(bot, HEAD, stamped(earlier) + "\n" + inherited)
     assert verdicts(bot) == [("unclassified", False)]
+
+
+def test_a_network_fault_in_a_job_that_trunk_never_ran_blocks(bot):
+    fails(bot, HEAD, stamped("curl: (6) Could not resolve host: exmaple.org"))
+    assert verdicts(bot) == [("unclassified", False)]
