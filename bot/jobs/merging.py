@@ -69,13 +69,18 @@ def _advance(services: Services, row: MergeRow) -> str:
         return words.not_merged(["The rules have since turned `merge` off."])
     is_late = services.now() > order.given_at + settings.timeout.total_seconds()
     if order.ticket:
-        return _queued(services, row, pull, github.merges.queueing(row.repo, row.number, order.ticket))
+        queueing = github.merges.queueing(row.repo, row.number, order.ticket)
+        if is_late and queueing.status == "pending":
+            return words.QUEUE_IS_SILENT
+        return _queued(services, row, pull, queueing)
     if reason := obstacle(services, row.repo, pull, order):
         return words.not_merged([reason])
     judged = review(services, row.repo, row.number, order, settings, assess(services, row.repo, pull))
     if judged.reasons or is_late:
         return words.not_merged(judged.reasons or [words.timed_out(judged.ruling)])
     if judged.ruling.outcome == "wait":
+        if order.attempted_at is not None and services.now() >= order.attempted_at + SETTLE_SECONDS:
+            _note_attempt(services, row, None)  # GitHub did not take it, so `cancel` has to work again
         if not order.has_waited:
             order.has_waited = True
             with services.engine.begin() as connection:

@@ -17,6 +17,10 @@ GHSTACK = (
 )
 DRAFT = "It is a draft. Its author can mark it ready for review."
 CLOSED = "It is closed. Its author or someone with write access can reopen it."
+QUEUE_IS_SILENT = (
+    "**Not merged yet.** The command timed out before GitHub said whether the merge queue took it. "
+    "If the queue does not list it, give the command again."
+)
 
 
 def short(sha: str) -> str:

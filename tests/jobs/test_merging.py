@@ -4,6 +4,8 @@ import json
 import pytest
 
 from bot.commands.table import ROLES
+from bot.github.errors import Unavailable
+from bot.github.merges import Merges, Queueing
 from bot.jobs import merging_events
 from tests.jobs.merging import ERROR, Proposal, push_trunk, set_rules
 from tests.nights import REPO
@@ -328,3 +330,25 @@ def test_real_payloads_wake_a_merge_and_ours_invent_no_field(bot):
     for event, payload in (pull.push(), pull.review("maintainer"), pull.comment("merge"), pull.job("test")):
         real = {field for example in examples[event] for field in _fields(example)}
         assert set(_fields(payload)) - real <= {"issue.pull_request.url"}  # no example is on a pull request
+
+
+def test_a_merge_queue_that_never_answers_is_not_polled_past_the_timeout(bot, monkeypatch):
+    bot.hub.state.repo(REPO).has_merge_queue, pull = True, Proposal(bot)
+    monkeypatch.setattr(Merges, "queueing", lambda *_: Queueing("pending", ticket="same"))
+    pull.say("merge")
+    pull.wait(6 * 3600 + 1)
+    assert "timed out" in pull.replies[-1]
+    assert "No merge is waiting" in pull.say("cancel")
+
+
+def test_a_merge_that_waits_again_after_a_lost_attempt_can_be_cancelled(bot, monkeypatch):
+    pull = Proposal(bot)
+
+    def lost(*_):
+        pull.job("late", None)
+        raise Unavailable("no answer", maybe_done=True)
+
+    monkeypatch.setattr(Merges, "merge", lost)
+    bot.deliver(*pull.comment("merge"))
+    pull.wait(301)
+    assert "Cancelled" in pull.say("cancel")
