@@ -2,10 +2,13 @@
 
 import hashlib
 import hmac
+import secrets
 
 from flask import abort, request, session
 
 from bot.settings import Settings
+
+MAX_FORM_BYTES = 20_000
 
 
 def same_secret(given: str, wanted: str) -> bool:
@@ -34,8 +37,51 @@ def require_admin(settings: Settings) -> None:
         abort(401, "Authorization: send the admin token as a Bearer token")
 
 
+def is_signed_in() -> bool:
+    return bool(session.get("admin") and session.get("csrf"))
+
+
+def start_session() -> None:
+    session.clear()
+    session.update(admin=True, csrf=secrets.token_hex(20))
+
+
+def csrf_token() -> str:
+    return str(session.get("csrf", ""))
+
+
+def is_operator(settings: Settings) -> bool:
+    return is_signed_in() or has_token(settings.admin_token)
+
+
 def may_read_pages(settings: Settings) -> bool:
-    return settings.public_pages or bool(session.get("admin")) or has_token(settings.admin_token)
+    return settings.public_pages or is_operator(settings)
+
+
+def require_reader(settings: Settings) -> None:
+    if not settings.public_pages:
+        require_operator(settings)
+
+
+def require_operator(settings: Settings) -> None:
+    """Also with public pages. A browser sends its cookie unasked, so an action needs the form's token too."""
+    if not is_signed_in():
+        require_admin(settings)
+    elif request.method not in ("GET", "HEAD", "OPTIONS") and not has_token(settings.admin_token):
+        require_own_form()
+
+
+def require_own_form() -> None:
+    request.max_content_length = MAX_FORM_BYTES
+    if not same_secret(request.form.get("csrf", ""), csrf_token()):
+        abort(403, "csrf: the form is from another site or an earlier sign-in; reload the page")
+
+
+def page_asked() -> int | None:
+    text = request.args.get("page", "")
+    if text and not (text.isdecimal() and len(text) < 8 and int(text)):
+        abort(400, "page: must be a number from 1")
+    return int(text) if text else None
 
 
 def require_signature(settings: Settings, body: bytes) -> None:

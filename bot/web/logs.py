@@ -1,6 +1,12 @@
-"""A case's whole output or a bisection's whole log, for whoever holds the link."""
+"""A case's output: in the viewer for those who may read pages, and as text for whoever holds its link."""
 
-from flask import Blueprint, Response, abort
+from dataclasses import asdict
+from functools import lru_cache
+from urllib.parse import urlencode
+
+import msgspec
+from flask import Blueprint, Response, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from bot.jobs.services import Services
 from bot.logs.clean import clean
@@ -8,18 +14,57 @@ from bot.logs.redact import redact
 from bot.results.model import CaseKey, Run
 from bot.store.guilty_logs import find_guilty_log
 from bot.store.log_links import find_log
-from bot.store.runs import load_run
+from bot.store.packing import text
+from bot.store.runs import RunRow, find_run, load_run
+from bot.web.access import page_asked, require_reader
+from bot.web.log_pages import LogPage, log_page
+
+_KEPT = 4  # logs, so that turning a page does not unpack the whole run again
+
+
+def viewer_url(run_number: int, key: CaseKey) -> str:
+    return f"{url_for('logs.viewer', run_id=run_number)}?{urlencode({'case': text(key)})}#cause"
 
 
 def logs(services: Services) -> Blueprint:
     routes = Blueprint("logs", __name__)
 
+    @lru_cache(_KEPT)
+    def output(run_id: int, key: CaseKey) -> str:
+        with services.engine.connect() as connection:
+            run = load_run(connection, run_id)
+        return redact(clean(_output(run, key)))
+
+    def asked(run_id: int) -> tuple[RunRow, CaseKey, str]:
+        require_reader(services.settings)
+        try:
+            key = msgspec.json.decode(request.args.get("case", ""), type=CaseKey)
+        except msgspec.DecodeError:
+            abort(400, 'case: give it as JSON, as in ["suite","name",[["dtype","float32"]]]')
+        with services.engine.connect() as connection:
+            run = find_run(connection, run_id) or abort(404, f"run: there is no run {run_id}")
+        return run, key, output(run_id, key._replace(config=tuple(sorted(key.config))))
+
+    def paged(run: RunRow, log: str) -> LogPage:
+        return log_page(log, services.rules_for(run.stream.repo).log_patterns, page_asked())
+
+    @routes.get("/log/<int(max=2147483647):run_id>")
+    def viewer(run_id: int) -> ResponseReturnValue:
+        run, key, log = asked(run_id)
+        if request.args.get("format") == "text":
+            return _as_text(log)
+        return render_template("log.html", run=run, key=key, case=text(key), log=paged(run, log))
+
+    @routes.get("/api/log/<int(max=2147483647):run_id>")
+    def as_json(run_id: int) -> ResponseReturnValue:
+        run, _, log = asked(run_id)
+        return asdict(paged(run, log))
+
     @routes.get("/logs/<token>")
     def log(token: str) -> Response:
         with services.engine.connect() as connection:
             place = find_log(connection, token) or abort(404, "there is no such log")
-            run = load_run(connection, place.run)
-        return _as_text(redact(clean(_output(run, place.key))))
+        return _as_text(output(*place))
 
     @routes.get("/logs/<token>/<name>")
     def guilty_log(token: str, name: str) -> Response:
@@ -38,7 +83,9 @@ def _as_text(log: str) -> Response:
 
 def _output(run: Run, key: CaseKey) -> str:
     found = [
-        result.log for result in run.results if result.name == key.name and result.key(run.config) == key
+        result.log or result.message
+        for result in run.results
+        if result.name == key.name and result.key(run.config) == key
     ]
     # A case that was inferred to be killed has no result of its own.
     found = found or [death.log for death in run.deaths if death.config.items() <= dict(key.config).items()]
