@@ -11,20 +11,22 @@ from werkzeug.exceptions import HTTPException
 from bot.errors import UserError
 from bot.jobs.intake import NotListed
 from bot.jobs.services import Services
+from bot.reports.parts import NotFound
 from bot.results.decode import MAX_RUN_BYTES
 from bot.results.errors import MalformedRun, RunTooLarge
 from bot.web.api import api
 from bot.web.logs import logs
 from bot.web.pages import pages
+from bot.web.report_api import report_api
 from bot.web.runners import runners
 from bot.web.webhooks import webhooks
 
 logger = logging.getLogger(__name__)
 
-_STATUS: dict[type[UserError], int] = {MalformedRun: 400, NotListed: 403, RunTooLarge: 413}
+_STATUS: dict[type[UserError], int] = {MalformedRun: 400, NotListed: 403, NotFound: 404, RunTooLarge: 413}
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'"
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -41,7 +43,7 @@ def create_app(services: Services) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=services.settings.public_url.startswith("https://"),
     )
-    for routes in (webhooks, api, runners, logs, pages):
+    for routes in (webhooks, api, report_api, runners, logs, pages):
         app.register_blueprint(routes(services))
     app.register_error_handler(UserError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)

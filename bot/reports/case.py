@@ -1,0 +1,183 @@
+"""One case over a stretch of nights."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import Connection
+
+from bot.jobs.services import Services
+from bot.publish.views import Heading, destination_of
+from bot.render.context import Context
+from bot.render.versions import compare_url, components
+from bot.reports.comparison import rounded
+from bot.reports.metric import Metric, Point, Step, metric_of
+from bot.reports.parts import Case, NotFound, headings, leading_run, safe_url, shown, stream_of
+from bot.results.model import CaseKey
+from bot.results.status import Verdict
+from bot.rules.ruleset import Rules
+from bot.store import browsing
+from bot.store.browsing import Membership
+from bot.store.runs import load_run
+from bot.triage.issue import Mark, State
+from bot.triage.night import Measure, Night, RunInfo, Stream
+
+NIGHTS = 20  # each night is unpacked whole, so the page's time grows with this
+MOST_NIGHTS = 120
+MOST_ISSUES = 10
+MOST_METRICS = 20
+
+
+@dataclass(frozen=True)
+class CaseNight:
+    night: date
+    status: str  # empty if the case did not run
+    verdict: str
+    run: int | None
+    commit: str
+    url: str
+    context: dict[str, str]
+
+
+@dataclass(frozen=True)
+class LastFailure:
+    night: date
+    run: int
+    status: str
+    message: str
+    has_log: bool
+
+
+@dataclass(frozen=True)
+class CaseReport:
+    id: int
+    repo: str
+    nightly: str
+    branch: str
+    case: Case
+    nights: list[CaseNight]  # oldest first
+    older: date | None  # the `until` of the neighbouring pages
+    newer: date | None
+    last_failure: LastFailure | None
+    metrics: list[Metric]
+    issues: list[Heading]
+
+
+def case_report(
+    services: Services, nightly_id: int, position: int, until: date | None = None, most: int = NIGHTS
+) -> CaseReport:
+    with services.engine.connect() as connection:
+        stream, key = stream_of(connection, nightly_id), browsing.case_key(connection, nightly_id, position)
+        # A metric's series has a position too, but is no case.
+        if key is None or "" in dict(key.config):
+            raise NotFound(f"case: this nightly has no case {position}")
+        days = browsing.days_of(connection, nightly_id)
+    end = sum(day <= (until or date.max) for day in days)
+    if not end:
+        raise NotFound(f"until: this nightly has no night up to {until}")
+    start, rules = max(0, end - most), services.rules_for(stream.repo)
+    with services.engine.connect() as connection:
+        nights, values = _read(connection, nightly_id, position, days[start:end])
+        history = [_case_night(rules, night, position) for night in nights]
+        series = [key._replace(config=(("", measure.name), *key.config)) for measure in values]
+        positions = [position, *browsing.positions_of(connection, nightly_id, series)]
+        rows = browsing.memberships(connection, destination_of(services.settings), nightly_id, positions)
+        failure = _last_failure(connection, key, nights, history)
+        context = Context(rules, services.settings.github_web_url)
+        slowed = [row for row in rows if row.member.state is not State.MOVED]
+        steps = [step for row in slowed if (step := _step(connection, context, stream, nightly_id, row))]
+    same = rules.nightly(stream.repo, stream.nightly).performance.same
+    metrics = [
+        metric_of(
+            measure,
+            [_point(one, values[measure].get(one.night), same) for one in history],
+            [step for of, step in steps if of == measure],
+        )
+        for measure in sorted(values, key=lambda measure: measure.name != "latency")[:MOST_METRICS]
+    ]
+    newest = sorted(rows, key=lambda row: (not row.is_open, -row.issue))[:MOST_ISSUES]
+    return CaseReport(
+        id=nightly_id,
+        repo=stream.repo,
+        nightly=stream.nightly,
+        branch=stream.branch,
+        case=Case(position, key.suite, key.name, dict(key.config)),
+        nights=history,
+        older=days[start - 1] if start else None,
+        newer=days[min(end + most, len(days)) - 1] if end < len(days) else None,
+        last_failure=failure,
+        metrics=[metric for metric in metrics if any(point.value is not None for point in metric.points)],
+        issues=list(headings(services, stream.repo, (row.issue for row in newest)).values()),
+    )
+
+
+def _read(
+    connection: Connection, nightly_id: int, position: int, days: list[date]
+) -> tuple[list[Night], dict[Measure, dict[date, float]]]:
+    nights = []
+    values: dict[Measure, dict[date, float]] = {}
+    for day in days:
+        night, metrics = browsing.measured_night(connection, nightly_id, day)
+        nights.append(night)
+        for measure, vector in metrics.items():
+            if position < len(vector) and math.isfinite(vector[position]):
+                values.setdefault(measure, {})[day] = vector[position]
+    return nights, values
+
+
+def _run_info(night: Night, number: int) -> RunInfo:
+    return next((run for run in night.runs if run.number == number), None) or leading_run(night)
+
+
+def _case_night(rules: Rules, night: Night, position: int) -> CaseNight:
+    if (outcome := night.outcome(position)) is None:
+        return CaseNight(night.day, "", "absent", None, "", "", {})
+    run, context = _run_info(night, outcome.run), {name: shown(text, 80) for name, text in outcome.context}
+    verdict = rules.verdict(outcome.status)
+    return CaseNight(night.day, outcome.status, verdict, outcome.run, run.commit, safe_url(run.url), context)
+
+
+def _point(night: CaseNight, value: float | None, same: list[str]) -> Point:
+    # What a failed case measured is no measurement.
+    value = None if value is None or night.verdict == Verdict.FAILED else rounded(value)
+    return Point(night.night, value, night.commit, {k: v for k, v in night.context.items() if k in same})
+
+
+def _last_failure(
+    connection: Connection, key: CaseKey, nights: list[Night], history: list[CaseNight]
+) -> LastFailure | None:
+    for night, one in zip(reversed(nights), reversed(history), strict=True):
+        if one.run and one.verdict == Verdict.FAILED:
+            run = load_run(connection, one.run)
+            named = (r for r in [*run.results, *night.inferred.get(one.run, ())] if r.name == key.name)
+            found = (r for r in named if r.status == one.status and r.key(run.config) == key)
+            message, log = next(((result.message, result.log) for result in found), ("", ""))
+            return LastFailure(one.night, one.run, one.status, shown(message, 1000), bool(log))
+    return None
+
+
+def _step(
+    connection: Connection, context: Context, stream: Stream, nightly_id: int, row: Membership
+) -> tuple[Measure, Step] | None:
+    """The steps are the ones that triage found, so that a plot and its issue cannot disagree."""
+    member = row.member
+    if (slowdown := member.slowdown) is None:
+        return None
+
+    def run_at(mark: Mark) -> RunInfo:
+        return _run_info(browsing.nights_until(connection, nightly_id, mark.night, 1)[0], mark.run)
+
+    bad, good = run_at(member.onset.bad), member.onset.good and run_at(member.onset.good)
+    spans = (part.span for part in components(context, stream, bad, good))
+    return slowdown.measure, Step(
+        night=member.since,
+        old=rounded(slowdown.old) or 0,
+        new=rounded(slowdown.now) or 0,
+        noise=slowdown.noise,
+        recovered=member.state_since if member.state is State.FIXED else None,
+        is_open=row.is_open and member.unrecovered,
+        issue=row.issue,
+        good_commit=good.commit if good else "",
+        bad_commit=bad.commit,
+        compare_url=next((compare_url(context, span) for span in spans if span), ""),
+    )

@@ -1,0 +1,99 @@
+"""The dashboard's queries. None of them writes, and none reads more nights than it is asked for."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from msgspec import json
+from sqlalchemy import Connection, exists, func, select
+
+from bot.results.model import CaseKey
+from bot.store import packing
+from bot.store.issues import Destination
+from bot.store.tables import cases, issue_cases, issues, nights, runs, streams
+from bot.triage.issue import Issue, Member
+from bot.triage.night import Metrics, Night, Stream
+
+
+class Membership(NamedTuple):
+    issue: int
+    is_open: bool
+    member: Member
+
+
+def reporting_streams(connection: Connection) -> dict[int, Stream]:
+    """Those that have a night, by id."""
+    query = select(streams).where(exists().where(nights.c.stream_id == streams.c.id)).order_by(streams.c.id)
+    return {row.id: Stream(row.repo, row.nightly, row.branch) for row in connection.execute(query)}
+
+
+def find_stream(connection: Connection, stream_id: int) -> Stream | None:
+    row = connection.execute(select(streams).filter_by(id=stream_id)).first()
+    return Stream(row.repo, row.nightly, row.branch) if row else None
+
+
+def last_heard(connection: Connection, stream_id: int) -> float | None:
+    query = select(func.max(runs.c.received_at)).filter_by(stream_id=stream_id, is_answer=None)
+    return connection.scalar(query)
+
+
+def days_of(connection: Connection, stream_id: int) -> list[date]:
+    return list(connection.scalars(select(nights.c.day).filter_by(stream_id=stream_id).order_by("day")))
+
+
+def nights_until(connection: Connection, stream_id: int, last: date, most: int) -> list[Night]:
+    """Oldest first."""
+    query = select(nights.c.day, nights.c.statuses).filter_by(stream_id=stream_id).where(nights.c.day <= last)
+    rows = connection.execute(query.order_by(nights.c.day.desc()).limit(most)).all()
+    return [packing.unpack_night(row.day, row.statuses) for row in reversed(rows)]
+
+
+def measured_night(connection: Connection, stream_id: int, day: date) -> tuple[Night, Metrics]:
+    row = connection.execute(select(nights).filter_by(stream_id=stream_id, day=day)).one()
+    return packing.unpack_night(day, row.statuses), packing.unpack_metrics(row.metrics)
+
+
+def case_keys(connection: Connection, stream_id: int) -> list[CaseKey]:
+    """By position. Read them after the nights, so that no night has a case that they lack."""
+    keys = connection.scalars(select(cases.c.key).filter_by(stream_id=stream_id).order_by("position"))
+    return json.decode(f"[{','.join(keys.all())}]", type=list[CaseKey])
+
+
+def case_key(connection: Connection, stream_id: int, position: int) -> CaseKey | None:
+    key = connection.scalar(select(cases.c.key).filter_by(stream_id=stream_id, position=position))
+    return json.decode(key, type=CaseKey) if key else None
+
+
+def positions_of(connection: Connection, stream_id: int, keys: Sequence[CaseKey]) -> list[int]:
+    query = select(cases.c.position).filter_by(stream_id=stream_id)
+    return list(connection.scalars(query.where(cases.c.key.in_(map(packing.text, keys))))) if keys else []
+
+
+def memberships(
+    connection: Connection, destination: Destination, stream_id: int, positions: Collection[int]
+) -> list[Membership]:
+    """These cases' rows in issues, oldest issue first."""
+    query = (
+        select(issues.c.id, issues.c.is_open, issue_cases.c.record)
+        .join_from(issue_cases, issues)
+        .where(issue_cases.c.stream_id == stream_id, issue_cases.c.position.in_(list(positions)))
+        .where(issues.c.destination == destination)
+    )
+    rows = sorted(connection.execute(query), key=lambda row: row.id)
+    return [Membership(row.id, row.is_open, json.decode(row.record, type=Member)) for row in rows]
+
+
+def open_issue_ids(
+    connection: Connection, destination: Destination, stream: Stream, stream_id: int | None
+) -> list[int]:
+    """Those that the stream opened, or that hold a case of it. Newest first."""
+    holds_a_case = exists().where(
+        issue_cases.c.repo == issues.c.repo,
+        issue_cases.c.issue_id == issues.c.id,
+        issue_cases.c.stream_id == stream_id,
+    )
+    query = select(issues.c.id, issues.c.record, holds_a_case.label("holds")).where(
+        issues.c.repo == stream.repo, issues.c.destination == destination, issues.c.is_open
+    )
+    rows = connection.execute(query.order_by(issues.c.id.desc()))
+    return [row.id for row in rows if row.holds or json.decode(row.record, type=Issue).stream == stream]
