@@ -252,3 +252,21 @@ repo_rules = Table(
     Column("public", Text, nullable=False),
     Column("error", Text, nullable=False),
 )
+
+rate_budgets = Table(
+    "rate_budgets",
+    metadata,
+    Column("account", Text, primary_key=True),
+    Column("resource", Text, primary_key=True),
+    Column("allowance", BigInteger, nullable=False),
+    Column("remaining", BigInteger, nullable=False),
+    Column("resets_at", Double, nullable=False),
+    Column("seen_at", Double, nullable=False),
+)
+
+summaries = Table(
+    "summaries",
+    metadata,
+    Column("stream_id", Integer, ForeignKey("nightly_streams.id"), primary_key=True),
+    Column("record", Text, nullable=False),
+)
