@@ -3,6 +3,7 @@
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from bot.cli.server_client import ServerClient
 from bot.errors import UserError
 from bot.examples import week
 from bot.examples.commits import commit_details, commit_ranges
+from bot.results.model import Run
 from bot.settings import Settings, load_settings
 from bot.store.commit_details import keep_details
 from bot.store.ranges import keep_range
@@ -39,7 +41,9 @@ def run_demo(port: int, then_exit: bool) -> None:
             try:
                 _feed(bot, url)
                 if not then_exit:
-                    click.echo(f"\nRead the issues at {url}/ (no sign-in), or in another terminal:")
+                    token = "NIGHTLYBOT_ADMIN_TOKEN" if given.admin_token else f"{folder}/admin-token"
+                    click.echo(f"\nFor Operations, sign in at {url}/sign-in with the token in {token}")
+                    click.echo(f"Open the dashboard at {url}/ (no sign-in), or in another terminal:")
                     click.echo(
                         f"  nightlybot issues --data {folder} --rules {week.RULES}\nCtrl-C stops the demo."
                     )
@@ -51,15 +55,22 @@ def run_demo(port: int, then_exit: bool) -> None:
 
 def _feed(bot: Bot, url: str) -> None:
     client = ServerClient(url, bot.settings.upload_token, retries=3, warn=warn)
-    for run in week.runs():
+    # Waiting is what takes time, so a day goes up at once, and the metrics' history with the first day.
+    for _, day in groupby(week.runs(), key=lambda run: max(run.date, str(week.FIRST_NIGHT))):
         if bot.stop.is_set():
             return
-        run_id, _ = client.upload(json.encode(run))
-        outcome = client.wait(run_id, _PATIENCE)
-        if outcome.state != "done":
-            raise UserError(f"the example night {run.date} is {outcome.state}: {outcome.error}")
-        click.secho(f"{run.date}  {run.nightly}: {len(run.results)} results", bold=True)
-        for change in outcome.issues:
-            click.echo(f"  {change.action:<6}  {run.repo}#{change.number}  {change.title}")
-        if not outcome.issues:
-            click.echo("  no news")
+        for run, run_id in [(run, client.upload(json.encode(run))[0]) for run in day]:
+            _report(client, run, run_id)
+
+
+def _report(client: ServerClient, run: Run, run_id: str) -> None:
+    outcome = client.wait(run_id, _PATIENCE)
+    if outcome.state != "done":
+        raise UserError(f"the example night {run.date} is {outcome.state}: {outcome.error}")
+    if not outcome.issues and any(result.metrics for result in run.results):
+        return  # weeks of steady metrics would bury the story
+    click.secho(f"{run.date}  {run.nightly}: {len(run.results)} results", bold=True)
+    for change in outcome.issues:
+        click.echo(f"  {change.action:<6}  {run.repo}#{change.number}  {change.title}")
+    if not outcome.issues:
+        click.echo("  no news")

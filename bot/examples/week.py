@@ -1,14 +1,15 @@
-"""A week of two nightlies: a compiler error, a model that disagrees with itself, and a family on XPU."""
+"""A week of nightlies: a compiler error, a model that disagrees with itself, a family on XPU, a slowdown."""
 
 from datetime import date, timedelta
 from pathlib import Path
 
 from bot.examples.commits import head
+from bot.examples.speed import speed_runs
 from bot.results.model import Result, Run, Version
 
 RULES = Path(__file__).parent / "rules"
 
-_FIRST_NIGHT = date(2025, 3, 22)
+FIRST_NIGHT = date(2025, 3, 22)
 _LOWERING_ERROR = "LoweringException: AttributeError: 'NoneType' object has no attribute 'get_origin_node'"
 _TRACEBACK = f"""\
 Traceback (most recent call last):
@@ -39,14 +40,16 @@ _DETECTORS = [
 
 
 def runs() -> list[Run]:
-    return sorted([*map(_cpu_night, range(7)), *map(_xpu_night, range(3))], key=lambda run: run.date)
+    """Oldest first. Those before FIRST_NIGHT only give the metrics a history."""
+    nights = [*map(_cpu_night, range(7)), *map(_xpu_night, range(3)), *speed_runs(FIRST_NIGHT)]
+    return sorted(nights, key=lambda run: run.date)
 
 
 def _cpu_night(night: int) -> Run:
     return Run(
         repo="acme/torch",
         nightly="inductor-cpu",
-        date=str(_FIRST_NIGHT + timedelta(night)),
+        date=str(FIRST_NIGHT + timedelta(night)),
         commit=head("acme/torch", night),
         url=f"https://ci.example/inductor-cpu/{810 + night}",
         config={"device": "cpu", "thread": "multiple", "mode": "inference", "scenario": "accuracy"},
@@ -81,7 +84,7 @@ def _xpu_night(step: int) -> Run:
     return Run(
         repo="acme/torch-xpu-ops",
         nightly="inductor-xpu",
-        date=str(_FIRST_NIGHT + timedelta(2 * step + 1)),
+        date=str(FIRST_NIGHT + timedelta(2 * step + 1)),
         commit=head("acme/torch-xpu-ops", step),
         url=f"https://ci.example/inductor-xpu/{300 + step}",
         config={"device": "xpu", "mode": "inference", "scenario": "accuracy"},
