@@ -167,7 +167,7 @@ def _step(
     def run_at(mark: Mark) -> RunInfo:
         return _run_info(browsing.nights_until(connection, nightly_id, mark.night, 1)[0], mark.run)
 
-    bad, good = run_at(member.onset.bad), member.onset.good and run_at(member.onset.good)
+    bad, good = run_at(member.onset.bad), run_at(member.onset.good) if member.onset.good else None
     spans = (part.span for part in components(context, stream, bad, good))
     return slowdown.measure, Step(
         night=member.since,

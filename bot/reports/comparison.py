@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.jobs.services import Services
 from bot.reports.parts import Case, NotFound, stream_of
@@ -132,7 +133,7 @@ class Comparison:
             self.changes[rise < -math.log1p(NOTABLE)] = CHANGES.index("faster")
             waiting &= np.isnan(now)
 
-    def _same_setting(self) -> "np.typing.NDArray[np.bool_]":
+    def _same_setting(self) -> NDArray[np.bool_]:
         same = self.rules.nightly(self.stream.repo, self.stream.nightly).performance.same
         known: dict[object, int] = {}
 

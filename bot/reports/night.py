@@ -9,27 +9,21 @@ from bot.jobs.services import Services
 from bot.publish.views import Heading, destination_of
 from bot.render.context import Context
 from bot.render.versions import compare_url, components
-from bot.reports.comparison import Cell, Comparison
+from bot.reports.changes import Change, changes_of
+from bot.reports.comparison import Comparison
 from bot.reports.matrix import Filters, Matrix, in_scope, matrix_of
-from bot.reports.paging import Page, page_of
+from bot.reports.paging import Page
 from bot.reports.parts import headings, leading_run, safe_url, shown
 from bot.reports.tally import Tally, count_changes
-from bot.store.browsing import memberships
+from bot.store.browsing import open_issue_ids
 from bot.store.publications import find_events
 from bot.store.runs import notes_of
-from bot.triage.issue import State
 from bot.triage.performance.series import Floats
 
-CHANGES_A_PAGE = 20
+MOST_STILL_OPEN = 4
 MOST_LISTED = 20  # issues, notes and uploads
 MOST_ROWS = 100  # suites, components and environment
-
-
-@dataclass(frozen=True)
-class Change:
-    cell: Cell
-    issue: int | None
-    message: str
+_ACTIONS = ("open", "reopen", "close", "update", "none")
 
 
 @dataclass(frozen=True)
@@ -103,7 +97,7 @@ def night_report(
         tally=Tally.of(both.now),
         before=Tally.of(both.before),
         counts=count_changes(both.changes),
-        changes=_changes(services, both, changes_page),
+        changes=changes_of(services, both, changes_page),
         issues=_issue_news(services, both),
         notes=[shown(note) for note in list(notes)[:MOST_LISTED]],
         matrix=matrix_of(both, filters, scope, page),
@@ -117,24 +111,6 @@ def night_report(
     )
 
 
-def _changes(services: Services, both: Comparison, page: int) -> Page[Change]:
-    chosen, day = page_of(both.changed(), page, CHANGES_A_PAGE), both.night.day
-    with services.engine.connect() as connection:
-        rows = memberships(connection, destination_of(services.settings), both.id, chosen.items)
-    homes = {}
-    for row in sorted(rows, key=lambda row: row.member.state is not State.MOVED):
-        member = row.member
-        if member.since <= day and (member.unrecovered or day <= (member.state_since or day)):
-            # A row knows only its present error, which may have begun after this night.
-            homes[member.position] = row.issue, member.failure.headline * (member.began.bad.night <= day)
-
-    def change(position: int) -> Change:
-        issue, message = homes.get(position, (None, ""))
-        return Change(both.cell(position), issue, shown(message, 200))
-
-    return chosen.map(change)
-
-
 def _issue_news(services: Services, both: Comparison) -> list[IssueNews]:
     actions: dict[int, str] = {}
     with services.engine.connect() as connection:
@@ -142,7 +118,12 @@ def _issue_news(services: Services, both: Comparison) -> list[IssueNews]:
             for event in (row.event for row in find_events(connection, run_id=run.number)):
                 if event.action != "update" or (event.needs_comment and event.issue not in actions):
                     actions[event.issue] = event.action
-    found = headings(services, both.stream.repo, list(actions)[:MOST_LISTED])
+        if both.night.day == both.days[-1]:  # or a slowdown that lasts would look like a quiet night
+            still_open = open_issue_ids(connection, destination_of(services.settings), both.stream, both.id)
+            quiet = [issue_id for issue_id in still_open if issue_id not in actions]
+            actions |= dict.fromkeys(quiet[:MOST_STILL_OPEN], "none")
+    order = sorted(actions, key=lambda issue_id: _ACTIONS.index(actions[issue_id]))
+    found = headings(services, both.stream.repo, order[:MOST_LISTED])
     return [IssueNews(actions[issue_id], heading) for issue_id, heading in found.items()]
 
 
@@ -167,7 +148,8 @@ def _mean(ratios: Floats) -> float | None:
 
 def versions_of(services: Services, both: Comparison) -> list[Software]:
     context = Context(both.rules, services.settings.github_web_url)
-    parts = components(context, both.stream, leading_run(both.night), both.other and leading_run(both.other))
+    before = leading_run(both.other) if both.other else None
+    parts = components(context, both.stream, leading_run(both.night), before)
     return [
         Software(
             shown(part.name, 60),

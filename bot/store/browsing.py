@@ -34,7 +34,8 @@ def find_stream(connection: Connection, stream_id: int) -> Stream | None:
 
 def last_heard(connection: Connection, stream_id: int) -> float | None:
     query = select(func.max(runs.c.received_at)).filter_by(stream_id=stream_id, is_answer=None)
-    return connection.scalar(query)
+    heard: float | None = connection.scalar(query)
+    return heard
 
 
 def days_of(connection: Connection, stream_id: int) -> list[date]:
