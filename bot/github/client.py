@@ -11,6 +11,7 @@ from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import segment
+from bot.github.pinning import pin
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, PullHead, RemoteComment, RemoteIssue
 from bot.results.commits import Commit, CommitDetails, CommitRange
@@ -27,6 +28,7 @@ class GitHub:
     def __init__(self, settings: Settings) -> None:
         self._api = Transport(settings)
         self.actions = Actions(self._api)
+        self.budgets = self._api.budgets
         self.checks = Checks(self._api)
         self.contents = Contents(self._api)
 
@@ -72,6 +74,9 @@ class GitHub:
         if not fields:
             return self.get_issue(repo, number)
         return self._api.write(repo, "PATCH", f"/issues/{number}", fields, wire.Issue).ours(repo)
+
+    def pin_issue(self, repo: str, number: int) -> None:
+        pin(self._api, repo, number)
 
     def add_labels(self, repo: str, number: int, labels: Iterable[str]) -> None:
         if names := list(labels):

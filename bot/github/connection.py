@@ -1,7 +1,7 @@
 """One request to GitHub through PyGithub, sent once."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import requests
 from github import Auth, Github
@@ -66,6 +66,7 @@ class Connection:
         body: object = None,
         *,
         download: bool = False,
+        heard: Callable[[Reply], None] = lambda reply: None,
     ) -> Reply:
         """With `download`, a 302 is the answer: its link is for the caller to fetch without the token."""
         call = f"{verb} {path}"
@@ -74,6 +75,7 @@ class Connection:
             raise Unavailable(f"{call}: not sent, a rate limit lasts another {wait:.0f} s", wait)
         for _ in range(MAX_REDIRECTS + 1):
             reply = self._exchange(call, token, verb, path, query, body)
+            heard(reply)
             if reply.rate_limited:
                 raise Unavailable(reply.describe(), self._pacer.limit(reply.retry_after))
             if download and reply.status == 302:
@@ -89,7 +91,7 @@ class Connection:
     def _exchange(
         self, call: str, token: str, verb: str, path: str, query: Query | None, body: object
     ) -> Reply:
-        is_write = verb != "GET" and path != GRAPHQL  # the bot sends no mutations
+        is_write = verb != "GET" and path != GRAPHQL  # its one mutation, pinning, is safe to repeat
         # On Enterprise Server, GraphQL is beside the REST API and not under it.
         url = self._thread.requester.graphql_url if path == GRAPHQL else path
         self._thread.auth.value = token

@@ -8,6 +8,7 @@ from typing import TypeVar
 from bot.errors import UserError
 from bot.github import wire
 from bot.github.app import App
+from bot.github.budgets import Budgets
 from bot.github.connection import GRAPHQL, Connection, Query
 from bot.github.downloads import fetch
 from bot.github.errors import Refused, Unavailable
@@ -27,6 +28,7 @@ class Transport:
     def __init__(self, settings: Settings) -> None:
         self._pacer = Pacer(settings.write_interval)
         self._connection = Connection(settings.github_api_url, self._pacer)
+        self.budgets = Budgets()
         self._token = settings.github_token
         self._plain_http = settings.github_api_url.startswith("http://")
         self._app = None
@@ -80,6 +82,10 @@ class Transport:
     def graphql(self, repo: str, query: str, variables: dict[str, str | int]) -> Reply:
         return self._send(repo, "POST", GRAPHQL, body={"query": query, "variables": variables})
 
+    def mutate(self, repo: str, mutation: str, variables: dict[str, str | int]) -> Reply:
+        with self._pacer.write():
+            return self.graphql(repo, mutation, variables)
+
     def _send(
         self,
         repo: str,
@@ -93,9 +99,13 @@ class Transport:
         if path != GRAPHQL:
             path = repo_path(repo) + path
 
+        def heard(reply: Reply) -> None:
+            if not (self._app and public):  # that token may be borrowed from another owner
+                self.budgets.note(repo.partition("/")[0].lower() if self._app else "", reply)
+
         def attempt() -> Reply:
             token = self._app.grant(repo, borrow=public).token if self._app else self._token
-            return self._connection.send(token, verb, path, query, body, download=download)
+            return self._connection.send(token, verb, path, query, body, download=download, heard=heard)
 
         reply = attempt()
         if reply.status == 401 and self._app:

@@ -8,6 +8,7 @@ from bot.jobs.culprits import tell_of_culprit
 from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
+from bot.jobs.summaries import queue_summary
 from bot.publish.commit_logs import fetch_commit_logs
 from bot.publish.issue_sync import IssueSync
 from bot.publish.once import Once, Unsettled
@@ -38,6 +39,7 @@ def sync_issue(services: Services, job: Job) -> None:
         with services.engine.begin() as connection:
             services.queue.add(connection, job.repo, Kind.COMMIT_LOG, issue.id)
     with services.engine.begin() as connection:
+        queue_summary(services, connection, issue.stream)  # the issue may have got its number, or closed
         if waiting_uploads(connection, job.repo):  # their night was waiting for its other shards
             services.queue.add(connection, job.repo, Kind.COMMIT_LOG, UPLOADS)
     if remote:

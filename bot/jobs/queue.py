@@ -25,6 +25,7 @@ class Kind(StrEnum):
     BISECT = "bisect"  # an issue
     NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
+    SUMMARY = "summary"  # a stream
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,13 @@ from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
 from bot.jobs.repo_rules import fetch_rules, queue_fetches
 from bot.jobs.services import Services
+from bot.jobs.summaries import sync_summary
 from bot.jobs.tasks import advance_task
 from bot.jobs.triaging import promote_previews, triage_run
 from bot.jobs.watching import watch_nightlies
 from bot.logs.redact import redact
 from bot.publish.once import Unsettled
+from bot.store.budgets import keep_budgets
 from bot.store.issues import Destination, repos_with_issues
 from bot.store.jobs import Job, JobState, find_jobs, finish_job, next_job, update_job
 
@@ -36,6 +38,7 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.BISECT: bisect_unasked,
     Kind.NOTE: post_note,
     Kind.COMMIT_LOG: complete_commit_log,
+    Kind.SUMMARY: sync_summary,
 }
 
 URGENT = (Kind.DELIVERY, Kind.NOTE, Kind.RULES)  # a person is waiting, or the other jobs depend on it
@@ -53,6 +56,7 @@ def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = l
         if job is None:
             return
         _run(services, job)
+        _keep_budgets(services)
 
 
 def queue_start_up_work(services: Services) -> None:
@@ -78,6 +82,12 @@ def _run(services: Services, job: Job) -> None:
     else:
         with services.engine.begin() as connection:
             finish_job(connection, job)
+
+
+def _keep_budgets(services: Services) -> None:
+    if services.github and (budgets := services.github.budgets.take()):
+        with services.engine.begin() as connection:
+            keep_budgets(connection, (budget._asdict() for budget in budgets))
 
 
 def _retry(services: Services, job: Job, error: Exception) -> None:

@@ -11,6 +11,7 @@ from bot.jobs.deciding import amend, keep_decisions, make_board
 from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
+from bot.jobs.summaries import queue_summary
 from bot.store.issues import Destination, StoredIssues
 from bot.store.jobs import Job
 from bot.store.runs import RunRow, StoredHistory, find_run, mark_triaged, untriaged_of_night
@@ -56,6 +57,7 @@ def _triage(services: Services, job: Job, row: RunRow, trusting: bool) -> bool:
         stored.save(connection)
         keep_decisions(services, connection, issues, decisions)
         mark_triaged(connection, numbers, decisions.notes)
+        queue_summary(services, connection, row.stream)
     logger.info(
         "run %s triaged: %s %s, %d issues changed",
         row.id,

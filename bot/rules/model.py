@@ -96,6 +96,7 @@ class Nightly(Section):
     close_after: int = Field(default=1, ge=1, description="Passing nights before an issue closes.")
     max_new_issues: int = Field(default=10, ge=1, description="Most issues opened in a night.")
     auto_close: bool = Field(default=True, description="Whether the bot closes issues that pass.")
+    summary_issue: bool = Field(default=False, description="Keep a pinned issue that sums up each night.")
     default_branch: Word = Field(default=DEFAULT_BRANCH, description="The branch of runs that name none.")
     maintainers: Handles = Field(default=[], description="Copied on umbrella and infrastructure issues.")
     shards: int = Field(default=1, ge=1, description="Uploads that make up a night.")

@@ -1,4 +1,4 @@
-"""The one GraphQL query that the bot makes."""
+"""The one GraphQL query and the one mutation that the bot makes."""
 
 from tests.fake_github.messages import Refusal, Reply
 
@@ -8,6 +8,8 @@ PATH = "/graphql"
 def query(state, request):
     if not state.has_graphql:
         raise Refusal(404, "Not Found")
+    if "pinIssue" in request.body["query"]:
+        return _pin(state, request.body["variables"]["id"])
     if "duplicateOf" not in request.body["query"]:
         raise LookupError("the fake knows no such query")
     asked = request.body["variables"]
@@ -17,6 +19,13 @@ def query(state, request):
     first = issue.duplicate_of
     original = first and {"number": first.number, "repository": {"nameWithOwner": first.repo}}
     return Reply(200, {"data": {"repository": {"issue": {"duplicateOf": original}}}})
+
+
+def _pin(state, node):
+    issues = (issue for repo in state.repos.values() for issue in repo.issues.values())
+    [issue] = (issue for issue in issues if issue and f"I_{issue.id}" == node)
+    issue.pinned = True
+    return Reply(200, {"data": {"pinIssue": {"issue": {"number": issue.number}}}})
 
 
 ROUTES = [("POST", PATH, query)]

@@ -44,6 +44,7 @@ class Issue:
     closed_by: str | None = None
     closed_at: datetime | None = None
     locked: bool = False
+    pinned: bool = False
     pull_request: bool = False
     events: list = field(default_factory=list)
     duplicate_of: "Issue | None" = None

@@ -1,0 +1,29 @@
+"""Pin an issue. Only GraphQL can."""
+
+from msgspec import Struct
+
+from bot.github.errors import Refused, Unavailable
+from bot.github.transport import Transport
+
+_MUTATION = "mutation($id: ID!) { pinIssue(input: {issueId: $id}) { issue { number } } }"
+
+
+class _Node(Struct):
+    node_id: str
+
+
+class _Error(Struct):
+    type: str = ""
+    message: str = ""
+
+
+class _Answer(Struct):
+    errors: list[_Error] = []
+
+
+def pin(api: Transport, repo: str, number: int) -> None:
+    node = api.get(repo, f"/issues/{number}", _Node).node_id
+    reply = api.mutate(repo, _MUTATION, {"id": node})
+    for error in reply.parse(_Answer).errors:
+        message = f"{reply.call}: {error.message[:500]}"
+        raise Unavailable(message) if error.type == "RATE_LIMITED" else Refused(message, reply.status)

@@ -1,0 +1,140 @@
+"""The job that keeps one pinned summary issue for a nightly, where the rules ask for it."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
+
+from sqlalchemy import Connection
+
+from bot.github.errors import GitHubError, Gone, Refused
+from bot.github.types import RemoteIssue
+from bot.jobs.notes import github_of
+from bot.jobs.queue import Kind
+from bot.jobs.services import Services
+from bot.publish.issue_sync import CLOCK_SKEW
+from bot.publish.once import Once
+from bot.render.context import Context
+from bot.render.markers import issue_marker, with_region
+from bot.render.summary import NIGHTS, Tally, summary_body, summary_title
+from bot.render.title import issue_title
+from bot.results.status import Verdict
+from bot.store.jobs import Job
+from bot.store.publications import get_publication
+from bot.store.runs import StoredHistory, stream_id
+from bot.store.summaries import find_stream, save_summary, summary_of
+from bot.triage.night import Judge, Night, Stream
+
+logger = logging.getLogger(__name__)
+
+
+def queue_summary(services: Services, connection: Connection, stream: Stream) -> None:
+    if _is_wanted(services, stream):
+        services.queue.add(connection, stream.repo, Kind.SUMMARY, stream_id(connection, stream))
+
+
+def sync_summary(services: Services, job: Job) -> None:
+    with services.engine.connect() as connection:
+        stream = find_stream(connection, job.subject)
+    if not _is_wanted(services, stream):
+        return
+    judge = services.rules_for(job.repo).verdict
+    history = StoredHistory(services.engine, stream, judge).history
+    if nights := [_tally(night, judge) for night in islice(history.newest_first(), NIGHTS) if night.runs]:
+        _SummarySync(services, job.subject, stream, nights).run()
+
+
+def _is_wanted(services: Services, stream: Stream) -> bool:
+    nightly = services.rules_for(stream.repo).nightly(stream.repo, stream.nightly)
+    return nightly.summary_issue and not stream.branch and not services.settings.preview
+
+
+def _tally(night: Night, judge: Judge) -> Tally:
+    verdicts: Counter[Verdict] = Counter()
+    for code, cases in Counter(filter(None, night.codes)).items():
+        verdicts[judge(night.outcomes[code - 1].status)] += cases
+    return Tally(night.runs[-1], verdicts)
+
+
+class _SummarySync:
+    def __init__(self, services: Services, stream_id: int, stream: Stream, nights: list[Tally]) -> None:
+        self._services, self._github = services, github_of(services)
+        self._id, self._stream, self._nights = stream_id, stream, nights
+        settings = services.settings
+        self._context = Context(
+            services.rules_for(stream.repo),
+            settings.github_web_url,
+            self._reference,
+            public_url=settings.public_url,
+        )
+        with services.engine.begin() as connection:
+            self._summary = summary_of(connection, stream_id, datetime.now(UTC).timestamp())
+
+    def run(self) -> None:
+        remote = None if self._summary.gone else self._remote()
+        if remote is None or remote.state == "closed":  # a person's wish; reopening resumes the edits
+            return
+        if (body := self._body(remote.body)).replace("\r\n", "\n") != remote.body.replace("\r\n", "\n"):
+            self._github.edit_issue(remote.repo, remote.number, body=body)
+        if not self._summary.pin_settled:
+            self._pin(remote)
+
+    def _remote(self) -> RemoteIssue | None:
+        if self._summary.number is None:
+            title = summary_title(self._context, self._stream)
+            remote = Once(self._services.now, self._services.settings.write_interval).create(
+                attempted_at=self._summary.attempted_at,
+                note_attempt=lambda when: self._note(attempted_at=when),
+                find=self._find,
+                # No labels: their subscribers would be copied.
+                create=lambda: self._github.create_issue(self._stream.repo, title, self._body(""), []),
+            )
+        else:
+            try:
+                remote = self._github.get_issue(self._summary.repo, self._summary.number)
+            except Gone:
+                self._note(gone=True)
+                return None
+        self._note(repo=remote.repo, number=remote.number)
+        return remote
+
+    def _find(self) -> RemoteIssue | None:
+        repo, marker = self._stream.repo, issue_marker(self._summary.token)
+        since = datetime.fromtimestamp(self._summary.decided_at, UTC) - CLOCK_SKEW
+        marked = [issue for issue in self._github.list_issues(repo, since) if marker in issue.body]
+        login = self._github.login(repo) if marked else None
+        return next((issue for issue in marked if login in (None, issue.author)), None)
+
+    def _pin(self, remote: RemoteIssue) -> None:
+        """A repository has three pins. After an outage, the next night tries again."""
+        try:
+            self._github.pin_issue(remote.repo, remote.number)
+        except GitHubError as error:
+            logger.warning("the summary %s#%s is not pinned: %s", remote.repo, remote.number, error)
+            if not isinstance(error, Refused):
+                return
+        self._note(pin_settled=True)
+
+    def _body(self, present: str) -> str:
+        issues = [
+            (issue, issue_title(self._context, issue))
+            for issue in reversed(self._services.views().issues(self._stream.repo).open_issues())
+            if self._stream in {issue.stream, *(row.stream for row in issue.unrecovered)}
+        ]
+        render: Callable[[int], str] = partial(
+            summary_body, self._context, self._stream, self._nights, issues
+        )
+        return with_region(present, self._summary.token, render)
+
+    def _reference(self, issue_id: int) -> str:
+        with self._services.engine.connect() as connection:
+            target = get_publication(connection, self._stream.repo, issue_id)
+        return "not filed yet" if target.number is None else f"{target.repo}#{target.number}"
+
+    def _note(self, **values: object) -> None:
+        for name, value in values.items():
+            setattr(self._summary, name, value)
+        with self._services.engine.begin() as connection:
+            save_summary(connection, self._id, self._summary)
