@@ -103,5 +103,6 @@ class Bot:
             f"  rules: {self._rules or 'none, so the defaults apply'}",
             f"  upload token: in {source('upload', given.upload_token)}",
             f"  admin token, which also signs you in to the pages: in {source('admin', given.admin_token)}",
+            f"  sign in at {url}/sign-in",
         ]
         click.echo("\n".join(lines), err=True)

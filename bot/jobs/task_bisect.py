@@ -27,7 +27,7 @@ def advance_bisection(progress: Progress, task: Bisection, trials: list[Trial]) 
             return progress.end(connection, text, text)
     answered = (trial for trial in trials if trial.state == TrialState.ANSWERED)
     probes = [(task.commits.index(trial.commit), progress.answers(trial)[0]) for trial in answered]
-    observations = [_observation(task, index, answer) for index, answer in probes]
+    observations = [observation(task, index, answer) for index, answer in probes]
     pending = [task.commits.index(trial.commit) for trial in trials if trial.state in OPEN]
     step = plan(task.search, observations, pending, executor.parallel)
     if isinstance(step, Probe):
@@ -62,7 +62,7 @@ def advance_bisection(progress: Progress, task: Bisection, trials: list[Trial]) 
     )
 
 
-def _observation(task: Bisection, index: int, answer: Answer) -> Observation:
+def observation(task: Bisection, index: int, answer: Answer) -> Observation:
     if isinstance(task.search.model, Slowing):
         return Observation(index, "untestable" if answer.cost is None else "measured", answer.cost)
     if answer.outcome == "passed":

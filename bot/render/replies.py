@@ -48,12 +48,19 @@ def status_reply(context: Context, issue: Issue, now: float) -> str:
     tally = ", ".join(f"{states[state]:,} {state.replace('_', ' ')}" for state in State if states[state])
     parts = [
         f"**As of the night of {issue.checked}:** {tally}.",
-        _why_open(context, issue) if issue.is_open else _how_closed(context, issue),
+        standing(context, issue),
         f"Muted until {moment(issue.mute.until)}." if issue.mute and now < issue.mute.until else "",
         shared_line(issue.members),
     ]
     head = "\n\n".join(filter(None, parts))
     return fit(lambda share: f"{head}\n\n{case_table(context, issue, int(_MOST_ROWS * share))}", ROOM)
+
+
+def standing(context: Context, issue: Issue) -> str:
+    """Why it is still open, or how it was closed."""
+    if issue.basis is Basis.SILENCE:
+        return _silence(context, issue)
+    return _why_open(context, issue) if issue.is_open else _how_closed(context, issue)
 
 
 def _silence(context: Context, issue: Issue) -> str:

@@ -62,6 +62,10 @@ def update_job(connection: Connection, job: Job, **values: object) -> None:
     connection.execute(update(jobs).filter_by(id=job.id).values(values))
 
 
+def hasten_job(connection: Connection, job: Job, now: float) -> None:
+    connection.execute(update(jobs).filter_by(id=job.id).where(jobs.c.due_at > now).values(due_at=now))
+
+
 def finish_job(connection: Connection, job: Job) -> None:
     connection.execute(delete(jobs).filter_by(id=job.id, due_at=job.due_at))
 

@@ -54,10 +54,6 @@ def is_operator(settings: Settings) -> bool:
     return is_signed_in() or has_token(settings.admin_token)
 
 
-def may_read_pages(settings: Settings) -> bool:
-    return settings.public_pages or is_operator(settings)
-
-
 def require_reader(settings: Settings) -> None:
     if not settings.public_pages:
         require_operator(settings)

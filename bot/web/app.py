@@ -15,10 +15,13 @@ from bot.reports.parts import NotFound
 from bot.results.decode import MAX_RUN_BYTES
 from bot.results.errors import MalformedRun, RunTooLarge
 from bot.web.api import api
+from bot.web.issues import issues
 from bot.web.logs import logs
-from bot.web.pages import pages
+from bot.web.night_pages import night_pages
+from bot.web.operations import operations
 from bot.web.report_api import report_api
 from bot.web.runners import runners
+from bot.web.signing_in import error_page, signing_in
 from bot.web.webhooks import webhooks
 
 logger = logging.getLogger(__name__)
@@ -43,7 +46,7 @@ def create_app(services: Services) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=services.settings.public_url.startswith("https://"),
     )
-    for routes in (webhooks, api, report_api, runners, logs, pages):
+    for routes in (webhooks, api, report_api, night_pages, runners, logs, issues, operations, signing_in):
         app.register_blueprint(routes(services))
     app.register_error_handler(UserError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
@@ -58,6 +61,8 @@ def _bad_input(error: UserError) -> ResponseReturnValue:
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
+    if page := error_page(error):
+        return page
     if error.code == 413:
         return {"error": "body: larger than this route accepts"}, 413
     return (

@@ -1,0 +1,85 @@
+"""The bot's own health, as the Operations page and its API give it; and retrying a job."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+from bot.jobs.queue import Kind
+from bot.jobs.repo_rules import rules_report
+from bot.jobs.services import Services
+from bot.rules.model import Section
+from bot.store.budgets import known_budgets
+from bot.store.jobs import JobState, count_jobs, find_jobs, hasten_job
+from bot.store.listings import owed_jobs, recent_deliveries
+from bot.store.repo_rules import get_rules
+
+MOST_DELIVERIES = 20
+_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
+
+
+def operations_report(services: Services, page: int) -> dict[str, Any]:
+    with services.engine.connect() as connection:
+        counts = count_jobs(connection)
+        paging, jobs = owed_jobs(connection, page)
+        budgets = known_budgets(connection)
+        deliveries = recent_deliveries(connection, MOST_DELIVERIES)
+    return {
+        "preview": services.settings.preview,
+        "pending": counts[JobState.PENDING],
+        "failed": counts[JobState.FAILED],
+        "paging": asdict(paging),
+        "jobs": [asdict(job) for job in jobs],
+        "rate_budgets": budgets,
+        "rules_error": rules_report(services) or None,
+        "rules": [_rules_of(services, repo) for repo in services.repos()],
+        "deliveries": deliveries,
+    }
+
+
+def retry_job(services: Services, job_id: int) -> bool:
+    """False if it is done. A rate limit still holds: the worker sends nothing while one lasts."""
+    with services.engine.begin() as connection:
+        for job in find_jobs(connection, id=job_id):
+            if job.state == JobState.SCHEDULED:  # an alarm clock: running it early would end a wait
+                return False
+            hasten_job(connection, job, services.now())
+            services.queue.add(connection, job.repo, Kind(job.kind), job.subject)
+            return True
+    return False
+
+
+def _rules_of(services: Services, repo: str) -> dict[str, Any]:
+    rules = services.rules_for(repo)
+    with services.engine.connect() as connection:
+        has_own_file = bool(get_rules(connection, repo).text)
+    return {
+        "repo": repo,
+        "has_own_file": has_own_file,
+        "owners": len(rules.owners),
+        "known_failures": len(rules.known_failures),
+        "nightlies": {
+            name: _settings(nightly)
+            for name, nightly in rules.nightlies.items()
+            if nightly.repo.lower() == repo
+        },
+    }
+
+
+def _settings(section: Section, prefix: str = "") -> dict[str, Any]:
+    """Those that have a value, under dotted names."""
+    settings: dict[str, Any] = {}
+    plain = section.model_dump(mode="json")
+    for name, value in section:
+        if isinstance(value, Section):
+            settings |= _settings(value, f"{prefix}{name}.")
+        elif value not in (None, "", [], {}) and name != "repo":
+            settings[prefix + name] = _duration(value) if isinstance(value, timedelta) else plain[name]
+    if "rerun.url" in settings:
+        settings["rerun.url"] = "(hidden)"  # a trigger's address often holds its token
+    return settings
+
+
+def _duration(span: timedelta) -> str:
+    """As the rules write it."""
+    seconds = int(span.total_seconds())
+    return next(f"{seconds // size}{unit}" for unit, size in _UNITS.items() if seconds % size == 0)

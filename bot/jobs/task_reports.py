@@ -1,0 +1,76 @@
+"""How an issue's reruns and bisections stand, for its page. A trial's token is never part of it."""
+
+from dataclasses import dataclass
+
+from bot.culprit.bisection import likely_range
+from bot.culprit.tasks import Bisection
+from bot.jobs.services import Services
+from bot.jobs.task_bisect import observation
+from bot.jobs.task_progress import Progress
+from bot.logs.redact import redact
+from bot.store.tasks import OPEN, TaskRow, Trial, TrialState, find_tasks, find_trials
+
+MOST_TASKS = 10
+MOST_CASES = 20
+
+_WAITING: dict[str, str] = {TrialState.UNSENT: "queued", TrialState.RUNNING: "running"}
+
+
+@dataclass(frozen=True)
+class TrialReport:
+    commit: str
+    position: int | None  # in a bisection's range, where 0 is the last good commit
+    outcome: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class TaskReport:
+    id: int
+    kind: str
+    active: bool
+    asked_by: str | None
+    cases: list[str]
+    commits: int | None  # that a bisection started with
+    likely: int | None  # of those, how many may still be the culprit
+    trials: list[TrialReport]
+
+
+def task_reports(services: Services, repo: str, issue_id: int) -> list[TaskReport]:
+    """Newest first."""
+    with services.engine.connect() as connection:
+        rows = find_tasks(connection, repo=repo, issue_id=issue_id)[-MOST_TASKS:]
+        trials = {row.id: find_trials(connection, task_id=row.id) for row in rows}
+    return [_report(Progress(services, row), row, trials[row.id]) for row in reversed(rows)]
+
+
+def _report(progress: Progress, row: TaskRow, trials: list[Trial]) -> TaskReport:
+    task, reports, seen = row.task, [], []
+    for trial in trials:
+        position = task.commits.index(trial.commit) if isinstance(task, Bisection) else None
+        if trial.state in OPEN:
+            reports.append(TrialReport(trial.commit, position, _WAITING[trial.state], ""))
+            continue
+        answers = progress.answers(trial)
+        outcomes = [answer.outcome for answer in answers]
+        tally = ", ".join(f"{outcomes.count(word)} {word}" for word in dict.fromkeys(outcomes))
+        detail = redact(next((answer.detail for answer in answers if answer.detail), ""))[:300]
+        reports.append(TrialReport(trial.commit, position, tally if answers[1:] else outcomes[0], detail))
+        if isinstance(task, Bisection) and position is not None and trial.state == TrialState.ANSWERED:
+            seen.append(observation(task, position, answers[0]))
+    commits = likely = None
+    if isinstance(task, Bisection):
+        commits = len(task.commits) - 1
+        if row.is_active:
+            first, last = likely_range(task.search, seen)
+            likely = min(last - first + 1, commits)
+    return TaskReport(
+        id=row.id,
+        kind="bisection" if isinstance(task, Bisection) else "rerun",
+        active=row.is_active,
+        asked_by=task.reply.asker if task.reply else None,
+        cases=list(dict.fromkeys(member.key.name for member in task.rows))[:MOST_CASES],
+        commits=commits,
+        likely=likely,
+        trials=reports,
+    )

@@ -1,0 +1,76 @@
+"""Signing in and out, and what a browser sees when a page is refused."""
+
+import re
+from urllib.parse import quote
+
+from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from bot.jobs.services import Services
+from bot.web.access import (
+    MAX_FORM_BYTES,
+    csrf_token,
+    is_signed_in,
+    require_own_form,
+    same_secret,
+    start_session,
+)
+
+# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks first.
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
+_FOR_PROGRAMS = ("/api/", "/webhooks/", "/metrics", "/healthz", "/logs/")
+
+
+def signing_in(services: Services) -> Blueprint:
+    routes = Blueprint("signing_in", __name__)
+    routes.app_context_processor(
+        lambda: {
+            "preview": services.settings.preview,
+            "signed_in": is_signed_in(),
+            "csrf": csrf_token(),
+            "way_back": _way_back(),
+        }
+    )
+
+    @routes.get("/sign-in")
+    def form() -> ResponseReturnValue:
+        return redirect(_way_back(), 303) if is_signed_in() else render_template("sign_in.html")
+
+    @routes.post("/sign-in")
+    def sign_in() -> ResponseReturnValue:
+        """It needs no CSRF token: there is one account, and whoever can forge this form has its secret."""
+        request.max_content_length = MAX_FORM_BYTES
+        if not same_secret(request.form.get("token", "").strip(), services.settings.admin_token):
+            return render_template("sign_in.html", wrong=True), 401
+        start_session()
+        return redirect(_way_back(), 303)
+
+    @routes.post("/sign-out")
+    def sign_out() -> ResponseReturnValue:
+        if is_signed_in():
+            require_own_form()
+            session.clear()
+        return redirect(url_for(".form"), 303)
+
+    return routes
+
+
+def error_page(error: HTTPException) -> ResponseReturnValue | None:
+    """None on the routes that programs call, which answer in JSON."""
+    if request.path.startswith(_FOR_PROGRAMS):
+        return None
+    if error.code == 401:
+        return render_template("sign_in.html"), 401, {"WWW-Authenticate": "Bearer"}
+    return render_template("refusal.html", error=error), error.code or 500
+
+
+def _way_back() -> str:
+    """The page that was asked for, if it is one of ours."""
+    wanted = ""
+    if request.blueprint == "signing_in":
+        wanted = request.args.get("next", "")
+    elif request.method == "GET":
+        path = request.root_path + request.path
+        wanted = quote(path) + (f"?{quote(request.query_string, '%&=+')}" if request.query_string else "")
+    return wanted if _OWN_PATH.fullmatch(wanted) else f"{request.script_root}/"
