@@ -14,6 +14,7 @@ from bot.cli.rules import rules
 from bot.cli.runner import runner
 from bot.cli.runner_token import runner_token
 from bot.cli.serve import serve, worker
+from bot.cli.status import status
 from bot.cli.submit import submit
 from bot.errors import UserError
 
@@ -39,6 +40,7 @@ class _Commands(click.Group):
         runner,
         runner_token,
         serve,
+        status,
         submit,
         worker,
     ],

@@ -42,11 +42,13 @@ class _Refusal(msgspec.Struct):
 
 
 class ServerClient:
-    def __init__(self, url: str, token: str, retries: int, warn: Warn) -> None:
+    def __init__(
+        self, url: str, token: str, retries: int, warn: Warn, variable: str = "NIGHTLYBOT_UPLOAD_TOKEN"
+    ) -> None:
         self._url = _base_url(url)
         if not (token.isascii() and token.isprintable()):
-            raise UserError("NIGHTLYBOT_UPLOAD_TOKEN holds a character that cannot be sent in a header")
-        self._token = token
+            raise UserError(f"{variable} holds a character that cannot be sent in a header")
+        self._token, self._variable = token, variable
         self._retries = retries
         self._warn = warn
 
@@ -69,6 +71,9 @@ class ServerClient:
                 return state
             time.sleep(_POLL_SECONDS)
 
+    def get(self, path: str, shape: type[_Reply]) -> _Reply:
+        return self._decode(self._request("GET", path), shape)
+
     def _request(self, method: str, path: str, **content: Any) -> requests.Response:
         url = self._url + path
         attempt = 0
@@ -86,7 +91,7 @@ class ServerClient:
             else:
                 if response.status_code < 300:
                     return response
-                problem = _refusal(response)
+                problem = _refusal(response, self._variable)
                 if response.status_code < 500 and response.status_code != 429:
                     raise UserError(f"{url}: {problem}")
                 asked = response.headers.get("Retry-After", "")
@@ -122,7 +127,7 @@ def _base_url(url: str) -> str:
     return url.rstrip("/").removesuffix("/webhooks/nightly")
 
 
-def _refusal(response: requests.Response) -> str:
+def _refusal(response: requests.Response, variable: str) -> str:
     try:
         cause = msgspec.json.decode(response.content, type=_Refusal).error
     except (msgspec.DecodeError, UnicodeDecodeError):
@@ -130,7 +135,7 @@ def _refusal(response: requests.Response) -> str:
     if response.is_redirect:
         cause = f"moved to {response.headers['Location']}; check --server"
     elif response.status_code == 401:
-        cause += "; check NIGHTLYBOT_UPLOAD_TOKEN"
+        cause += f"; check {variable}"
     return printable(f"the server answered {response.status_code}: {cause[:1000]}")
 
 
