@@ -1,0 +1,146 @@
+"""The dashboard as a person uses it."""
+
+import re
+
+import pytest
+
+from tests.nights import REPO
+
+PERF, CPU = "/nightlies/1", "/nightlies/2"
+BROKEN = f"{CPU}?night=2025-03-23"
+PAGES = [
+    "/",
+    BROKEN,
+    PERF,
+    f"{PERF}/cases/1",
+    f"{CPU}/cases/1",
+    "/issues",
+    f"/issues/{REPO}/1",
+    "/operations",
+]
+PHONE = {"width": 360, "height": 740}
+
+# The text that stands out least from what is behind it, by the formula of WCAG.
+WORST_CONTRAST = """() => {
+  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const linear = (c) => (c /= 255) <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4;
+  const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+  const behind = (element) => {
+    const colour = channels(getComputedStyle(element).backgroundColor);
+    return colour[3] === 0 ? behind(element.parentElement) : colour;
+  };
+  const hasText = (element) => [...element.childNodes].some((n) => n.nodeType === 3 && n.data.trim());
+  return [...document.querySelectorAll("body *")].filter(hasText).map((element) => {
+    const pair = [light(channels(getComputedStyle(element).color)), light(behind(element))];
+    return [Math.max(...pair) / Math.min(...pair), element.outerHTML.slice(0, 200)];
+  }).sort((one, other) => one[0] - other[0])[0];
+}"""
+
+
+def follow(page, name):
+    with page.expect_navigation():
+        page.get_by_role("link", name=name).first.click()
+
+
+def tab_to(page, text):
+    for _ in range(200):
+        page.keyboard.press("Tab")
+        if page.evaluate("(e => e.name || e.innerText)(document.activeElement)") == text:
+            assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") != "none"
+            return
+    pytest.fail(f"the keyboard does not reach {text!r}")
+
+
+def enter(page):
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def all_pages(page):
+    for path in PAGES:
+        assert page.goto(path).ok, path
+        yield path
+    page.goto(f"{CPU}/cases/1")
+    follow(page, "Open the log")
+    yield "the log"
+
+
+@pytest.mark.parametrize(("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(13, 17, 23)")])
+def test_every_page_is_legible(visit, scheme, paper):
+    page = visit(color_scheme=scheme)
+    for path in all_pages(page):
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == paper, path
+        contrast, where = page.evaluate(WORST_CONTRAST)
+        assert contrast >= 4.5, (path, where)
+        assert page.locator("script, style, [style]").count() == 0, path
+
+
+def test_no_page_is_wider_than_a_phone(visit):
+    page = visit(viewport=PHONE)
+    for path in all_pages(page):
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
+
+
+def test_the_skip_link_comes_first_on_every_page(visit):
+    page = visit()
+    for path in PAGES:
+        page.goto(path)
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        assert page.evaluate("document.activeElement.tagName") == "MAIN", path
+
+
+def test_signing_in_and_out(visit, site):
+    page = visit("/sign-in", signed_in=False, viewport=PHONE)
+    page.get_by_label("Admin token").fill(site.token("admin"))
+    enter(page)
+    assert page.locator("h1").inner_text() == "Nightlies"
+    tab_to(page, "Sign out")
+    enter(page)
+    assert page.request.get("/").status == 401
+
+
+def test_from_home_to_a_case_by_keyboard(visit):
+    page = visit()
+    tab_to(page, "inductor-cpu")
+    enter(page)
+    tab_to(page, "q")
+    page.keyboard.type("detectron")
+    enter(page)
+    assert page.locator(".matrix tbody tr").count() == 1
+    tab_to(page, "✗\xa0eager_two_runs_differ")
+    enter(page)
+    assert page.locator("h1").inner_text().startswith("detectron2_fcos_r_50_fpn")
+    assert "".join(page.locator(".strip span").all_inner_texts()) == "✓✓✗✗✗✗✗"
+
+
+def test_comparing_filtering_and_downloading(visit):
+    page = visit(CPU)
+    page.locator("select[name=night]").select_option("2025-03-25")
+    page.get_by_label("Against").select_option("2025-03-22")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Compare").click()
+    assert page.locator(".change.new").count() == 6
+    page.get_by_label("State").select_option("failing")
+    page.get_by_label("dtype").select_option("amp")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Filter").click()
+    assert page.locator("#changes").inner_text() == "What changed since 2025-03-22"
+    assert page.locator(".matrix td.failed").count() == page.locator(".matrix td").count() == 5
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    assert download.value.suggested_filename == "inductor-cpu-2025-03-25.csv"
+    assert len(download.value.path().read_text(encoding="utf-8").splitlines()) == 1 + 5
+
+
+def test_a_slowdown_is_drawn_above_its_noise_band_and_leads_to_its_issue(visit):
+    page = visit(f"{PERF}?night=2025-03-26")
+    follow(page, "resnet50")
+    follow(page, "Newer")
+    plot = page.locator(".plot").first
+    band, step = plot.locator(".band").bounding_box(), plot.locator("line.step").bounding_box()
+    dots = [dot.bounding_box() for dot in plot.locator(".dot").all()]
+    assert [dot["y"] < band["y"] for dot in dots if dot["x"] > step["x"]] == [True] * 3
+    follow(page, re.compile("^Issue$"))
+    assert "resnet50" in page.locator("main").inner_text()
+    assert f"/issues/{REPO}/" in page.url
