@@ -18,7 +18,7 @@ from bot.reports.parts import NotFound
 from bot.results.model import CaseKey
 from bot.store.jobs import JobState, count_jobs
 from bot.store.runs import find_run, stream_id
-from bot.web.access import is_operator, require_reader
+from bot.web.access import require_reader
 from bot.web.logs import viewer_url
 from bot.web.plots import metric_plot, trend_plot
 from bot.web.queries import (
@@ -75,7 +75,7 @@ def night_pages(services: Services) -> Blueprint:
     @routes.get(CASE)
     def case(nightly_id: int, case_id: int) -> ResponseReturnValue:
         report, log_url = case_asked(services, nightly_id, case_id), ""
-        if (failure := report.last_failure) and failure.has_log and is_operator(services.settings):
+        if (failure := report.last_failure) and failure.has_log:
             key = CaseKey(report.case.suite, report.case.name, tuple(report.case.config.items()))
             log_url = viewer_url(failure.run, key)
         return render_template("case.html", report=report, log_url=log_url)

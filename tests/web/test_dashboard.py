@@ -220,14 +220,13 @@ def test_a_bad_address_names_its_fault(bot, path, status, field):
     assert answer.json["error"].startswith(f"{field}: ") and f"{field}: " in page.text
 
 
-def test_pages_are_private_unless_made_public_and_logs_always_are(bot):
+def test_pages_are_private_unless_made_public(bot):
     bot.send(night(1, result("a", log="boom")))
     paths = ["/", NIGHT, CASE, f"{NIGHT}/night.csv", "/api/nightlies", f"/api{NIGHT}", f"/api{CASE}"]
     assert {bot.client.get(path, headers=UPLOADER).status_code for path in paths} == {401}
     bot.restart(preview=True, NIGHTLYBOT_PUBLIC_PAGES="1")
     assert {bot.client.get(path).status_code for path in paths} == {200}
-    assert "Open the log" in get(bot, CASE).text
-    assert "Open the log" not in bot.client.get(CASE).text
+    assert "Open the log" in bot.client.get(CASE).text
 
 
 def test_the_example_slowdown_is_one_issue(bot):
