@@ -75,6 +75,9 @@ class ServerClient:
                 return state
             time.sleep(_POLL_SECONDS)
 
+    def get(self, path: str, shape: type[_Reply]) -> _Reply:
+        return self._decode(self._request("GET", path), shape)
+
     def lease(self) -> Job | None:
         response = self._request("POST", "/api/runner/lease", _BRIEF_TIMEOUTS)
         return None if response.status_code == 204 else self._decode(response, Job)

@@ -15,6 +15,7 @@ from bot.github.histories import Histories
 from bot.github.merges import Merges
 from bot.github.paths import segment
 from bot.github.pulls import Pulls
+from bot.github.pinning import pin
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, PullHead, RemoteComment, RemoteIssue
 from bot.results.commits import Commit, CommitDetails, CommitRange
@@ -31,6 +32,7 @@ class GitHub:
     def __init__(self, settings: Settings) -> None:
         self._api = Transport(settings)
         self.actions = Actions(self._api)
+        self.budgets = self._api.budgets
         self.checks = Checks(self._api)
         self.ci = Ci(self._api)
         self.contents = Contents(self._api)
@@ -87,6 +89,9 @@ class GitHub:
 
     def labels(self, repo: str) -> list[str]:
         return [label.name for label in self._api.pages(repo, "/labels", list[wire.Label])]
+
+    def pin_issue(self, repo: str, number: int) -> None:
+        pin(self._api, repo, number)
 
     def add_labels(self, repo: str, number: int, labels: Iterable[str]) -> None:
         if names := list(labels):

@@ -31,6 +31,7 @@ class Kind(StrEnum):
     LABELS = "labels"  # a pull request's number
     NOTE = "note"  # a note
     COMMIT_LOG = "commit_log"  # an issue
+    SUMMARY = "summary"  # a stream
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ def query(state, request):
         return merges.revert(state, request)
     if "lastEditedAt" in request.body["query"]:
         return _editor(state, **request.body["variables"])
+    if "pinIssue" in request.body["query"]:
+        return _pin(state, request.body["variables"]["id"])
     if "duplicateOf" not in request.body["query"]:
         raise LookupError("the fake knows no such query")
     asked = request.body["variables"]
@@ -30,6 +32,13 @@ def query(state, request):
     first = issue.duplicate_of
     original = first and {"number": first.number, "repository": {"nameWithOwner": first.repo}}
     return Reply(200, {"data": {"repository": {"issue": {"duplicateOf": original}}}})
+
+
+def _pin(state, node):
+    issues = (issue for repo in state.repos.values() for issue in repo.issues.values())
+    [issue] = (issue for issue in issues if issue and f"I_{issue.id}" == node)
+    issue.pinned = True
+    return Reply(200, {"data": {"pinIssue": {"issue": {"number": issue.number}}}})
 
 
 ROUTES = [("POST", PATH, query)]
