@@ -26,13 +26,13 @@ SECRETS = {
 
 
 class LiveBot:
-    def __init__(self, folder, hub):
-        self.hub = hub
+    def __init__(self, folder, hub, url=""):
+        self.hub, self.url = hub, url
         self.data, self.rules = folder / "data", folder / "rules"
         self.rules.mkdir()
         self.set_rules()
         self.now = time.time()
-        self.engine = open_database(self.data)
+        self.engine = open_database(self.data, url)
         self.restart()
 
     def restart(self, preview=False, **environ):

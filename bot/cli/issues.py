@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bot.cli.rules_option import rules_option
-from bot.cli.serve import data_option
+from bot.cli.serve import data_option, existing_database
 from bot.cli.terminal import show_markdown
 from bot.errors import UserError
 
@@ -21,13 +21,10 @@ def issues(wanted: str, rules_folder: Path | None, data: Path) -> None:
     from bot.publish.views import Views
     from bot.rules.load import load_rules
     from bot.settings import load_settings
-    from bot.store.database import DATABASE_FILE, open_database
 
-    if not (data / DATABASE_FILE).exists():
-        raise UserError(f"{data}: holds no database; give --data the folder that `serve` uses")
     settings = load_settings()
     rules = load_rules(rules_folder)
-    engine = open_database(data)
+    engine = existing_database(data)
     views = Views(engine, settings, partial(RepoRulesCache(engine).rules_for, rules))
     headings = views.headings()
     if not wanted:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from bot.cli.backup import backup, restore
 from bot.cli.collect import collect
 from bot.cli.demo import demo
 from bot.cli.explain import explain
@@ -14,6 +15,7 @@ from bot.cli.rules import rules
 from bot.cli.runner import runner
 from bot.cli.runner_token import runner_token
 from bot.cli.serve import serve, worker
+from bot.cli.show_token import show_token
 from bot.cli.submit import submit
 from bot.errors import UserError
 
@@ -29,6 +31,9 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        backup,
+        restore,
+        show_token,
         collect,
         demo,
         explain,

@@ -4,7 +4,7 @@ import fcntl
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,11 +12,13 @@ import click
 
 from bot.errors import UserError
 from bot.jobs.durable import durable_queue, migrate_queue
+from bot.jobs.own_state import generated_token, token_place
 from bot.jobs.services import Services
 from bot.jobs.worker import run_worker
 from bot.publish.views import destination_of
-from bot.settings import Settings, kept_token
+from bot.settings import Settings
 from bot.store.database import open_database
+from bot.store.kept import Kept
 from bot.web.server import listen, start_web
 
 
@@ -32,13 +34,9 @@ def _in_turn(data: Path) -> Iterator[None]:
 
 class Bot:
     def __init__(self, settings: Settings, rules: Path | None, data: Path) -> None:
-        if settings.database_url:
-            raise UserError(
-                "NIGHTLYBOT_DATABASE_URL: PostgreSQL is not supported yet; unset it to use SQLite"
-            )
         self._rules, self._data = rules, data
-        with _in_turn(data):
-            engine = open_database(data)
+        with nullcontext() if settings.database_url else _in_turn(data):
+            engine = open_database(data, settings.database_url)
             migrate_queue(engine)
         self.services = Services.of(settings, engine, durable_queue(engine), rules, data)
         self.settings = settings
@@ -48,23 +46,21 @@ class Bot:
 
     def check_mode(self) -> None:
         """A worker that lacks the server's credentials would file its share of the issues as previews."""
-        noted = self._data / "mode"
-        if noted.exists() and (mode := noted.read_text()) != destination_of(self.settings):
-            raise UserError(
-                f"the server on {self._data} last ran in {mode} mode; give the worker the same credentials"
-            )
+        mode = Kept(self.services.engine, "mode").read()
+        if mode not in ("", destination_of(self.settings)):
+            raise UserError(f"the server last ran in {mode} mode; give the worker the same credentials")
 
     def work(self) -> None:
         run_worker(self.services, self._data, self.stop)
 
     @contextmanager
     def serving(self, host: str, port: int) -> Iterator[str]:
-        (self._data / "mode.new").write_text(destination_of(self.settings))
-        (self._data / "mode.new").replace(self._data / "mode")
+        engine = self.services.engine
+        Kept(engine, "mode").write(destination_of(self.settings))
         self.settings = replace(
             self.settings,
-            upload_token=self.settings.upload_token or kept_token(self._data / "upload-token"),
-            admin_token=self.settings.admin_token or kept_token(self._data / "admin-token"),
+            upload_token=self.settings.upload_token or generated_token(engine, self._data, "upload"),
+            admin_token=self.settings.admin_token or generated_token(engine, self._data, "admin"),
         )
         with listen(host, port) as listener:
             url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
@@ -90,7 +86,9 @@ class Bot:
 
         def source(name: str, is_set: str) -> str:
             return (
-                f"NIGHTLYBOT_{name.upper()}_TOKEN" if is_set else str(self._data.resolve() / f"{name}-token")
+                f"NIGHTLYBOT_{name.upper()}_TOKEN"
+                if is_set
+                else token_place(self.services.engine, self._data, name)
             )
 
         mode = (

@@ -1,10 +1,15 @@
 """nightlybot serve, and nightlybot worker"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from bot.cli.rules_option import rules_option
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 data_option = click.option(
     "--data",
@@ -17,6 +22,17 @@ data_option = click.option(
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=8080, show_default=True, help="0 picks a free one."
 )
+
+
+def existing_database(data: Path) -> "Engine":
+    """The one that `serve` uses with these settings."""
+    from bot.settings import load_settings
+    from bot.store.database import DATABASE_FILE, open_database
+
+    url = load_settings().database_url
+    if not (url or (data / DATABASE_FILE).exists()):
+        raise UserError(f"{data}: holds no database; give --data the folder that `serve` uses")
+    return open_database(data, url)
 
 
 @click.command()
@@ -42,7 +58,7 @@ def serve(host: str, port: int, rules_folder: Path | None, data: Path, no_worker
 @rules_option
 @data_option
 def worker(rules_folder: Path | None, data: Path) -> None:
-    """Run a further worker on the same data folder."""
+    """Run a further worker on the same database."""
     from bot.cli.processes import Bot
     from bot.jobs.services import log_to_stderr
     from bot.settings import load_settings

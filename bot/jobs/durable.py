@@ -3,7 +3,7 @@
 import math
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 from sqlalchemy import Connection, Engine
@@ -69,6 +69,12 @@ def launch(engine: Engine, executor: str, work: Callable[[str], None]) -> None:
 
     DBOS.launch()
     DBOS.register_queue(_QUEUE, partition_concurrency=1, worker_concurrency=4, polling_interval_sec=0.1)
+
+
+def busy_workers(besides: str) -> Iterator[str]:
+    """Lazy, because DBOS waits for a database that is down, and the caller's own check should come first."""
+    running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+    yield from {workflow.executor_id for workflow in running if workflow.executor_id} - {besides}
 
 
 def adopt(executor: str) -> None:

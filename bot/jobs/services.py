@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from bot.github.client import GitHub
+from bot.jobs.own_state import last_good_rules
 from bot.jobs.queue import Queue
 from bot.jobs.repo_rules_cache import RepoRulesCache
 from bot.publish.views import Views
@@ -30,7 +31,7 @@ class Services:
         cls, settings: Settings, engine: Engine, queue: Queue, rules: Path | None, data: Path
     ) -> "Services":
         github = None if settings.preview else GitHub(settings)
-        watcher = RulesWatcher(rules, data / "last-good-rules.json")
+        watcher = RulesWatcher(rules, last_good_rules(engine, data))
         return cls(settings, engine, watcher, queue, github, queue.clock(), RepoRulesCache(engine))
 
     def now(self) -> float:

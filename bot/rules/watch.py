@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Protocol
 
 from bot.rules.atomic import write_atomically
 from bot.rules.load import parse_rules
@@ -23,10 +24,17 @@ _SETTLE_NS = 2 * 10**9
 _Stamp = list[tuple[Path, int, int, int, int]]
 
 
+class Shelf(Protocol):
+    """Somewhere other than a file. It fails with OSError."""
+
+    def read(self) -> str: ...
+    def write(self, value: str) -> None: ...
+
+
 class RulesWatcher:
     """One for each process. They share `last_good`, so all fall back on the same rules, restarted or not."""
 
-    def __init__(self, folder: Path | None, last_good: Path) -> None:
+    def __init__(self, folder: Path | None, last_good: Path | Shelf) -> None:
         self._folder = folder
         self._last_good = last_good
         self._lock = threading.Lock()
@@ -86,8 +94,11 @@ class RulesWatcher:
         texts = {glob: found.texts for glob, found in tables.found.items()}
         saved = {"folder": _identity(folder), "sources": sources, "tables": texts}
         try:
-            self._last_good.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._last_good, json.dumps(saved))
+            if isinstance(self._last_good, Path):
+                self._last_good.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(self._last_good, json.dumps(saved))
+            else:
+                self._last_good.write(json.dumps(saved))
             self._unsaved = False
         except OSError as error:
             self._unsaved = True
@@ -95,7 +106,8 @@ class RulesWatcher:
 
     def _restore(self, folder: Path) -> Rules | None:
         try:
-            saved = json.loads(self._last_good.read_bytes())
+            kept = self._last_good
+            saved = json.loads(kept.read_bytes() if isinstance(kept, Path) else kept.read())
             if saved["folder"] != _identity(folder):
                 return None
             return parse_rules(saved["sources"], (), Tables(saved=saved.get("tables")))

@@ -1,24 +1,36 @@
-"""Open the database and bring its schema up to date."""
+"""Open the database, SQLite or PostgreSQL, and bring its schema up to date."""
 
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
-from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DatabaseError
 
 from bot.errors import UserError
 
 DATABASE_FILE = "nightlybot.db"
+_MIGRATION_LOCK = 0x6E626F74
 
 
-def connect(data: Path) -> Engine:
-    url = URL.create("sqlite", database=str((data / DATABASE_FILE).resolve()))
+def is_postgresql(bind: Engine | Connection) -> bool:
+    return bind.dialect.name == "postgresql"
+
+
+def connect(data: Path, url: str = "") -> Engine:
+    """PostgreSQL if there is a URL, and otherwise the SQLite file in the data folder."""
+    return _postgresql(url) if url else sqlite_file(data / DATABASE_FILE)
+
+
+def sqlite_file(path: Path) -> Engine:
     # Parameters hold users' logs, which may hold secrets, so errors leave them out.
-    engine = create_engine(url, hide_parameters=True, max_overflow=20)
+    engine = create_engine(
+        URL.create("sqlite", database=str(path.resolve())), hide_parameters=True, max_overflow=20
+    )
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
@@ -30,33 +42,83 @@ def connect(data: Path) -> Engine:
     return engine
 
 
-def open_database(data: Path) -> Engine:
+def _postgresql(text: str) -> Engine:
     try:
-        data.mkdir(parents=True, exist_ok=True, mode=0o700)
-        engine = connect(data)
-        with engine.begin() as connection:
-            _migrate(connection)
-    except OSError as error:
-        raise UserError(f"{data}: cannot be used as the data folder: {error.strerror}") from error
-    except DatabaseError as error:
-        raise UserError(f"{data / DATABASE_FILE}: {error.orig}") from error
-    except CommandError as error:
-        raise UserError(f"{data / DATABASE_FILE}: written by a newer nightlybot ({error})") from error
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.drivername.partition("+")[0] not in ("postgres", "postgresql"):
+        raise UserError("NIGHTLYBOT_DATABASE_URL must look like postgresql://user:password@host/database")
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        hide_parameters=True,
+        max_overflow=20,
+        pool_pre_ping=True,
+        # Well inside the ten seconds that GitHub waits for a 503.
+        connect_args={"connect_timeout": 5, "keepalives_idle": 30},
+    )
+
+    @event.listens_for(engine, "before_cursor_execute", retval=True)
+    def without_nul(_connection: object, _cursor: object, statement: str, parameters: Any, *_: object) -> Any:
+        # PostgreSQL's text cannot hold a NUL, and logs can.
+        for row in parameters if isinstance(parameters, list | tuple) else [parameters]:
+            for name, value in row.items() if isinstance(row, dict) else ():
+                if isinstance(value, str) and "\0" in value:
+                    row[name] = value.replace("\0", "\ufffd")
+        return statement, parameters
+
     return engine
 
 
+def open_database(data: Path, url: str = "") -> Engine:
+    if not url:
+        try:
+            data.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise UserError(f"{data}: cannot be used as the data folder: {error.strerror}") from error
+    return migrated(connect(data, url))
+
+
+def migrated(engine: Engine) -> Engine:
+    try:
+        with engine.begin() as connection:
+            _migrate(connection)
+    except DatabaseError as error:
+        raise UserError(f"{name_of(engine)}: {error.orig}") from error
+    except CommandError as error:
+        raise UserError(f"{name_of(engine)}: written by a newer nightlybot ({error})") from error
+    return engine
+
+
+def name_of(engine: Engine) -> str:
+    url = engine.url
+    return (
+        f"PostgreSQL database {url.database} on {url.host or 'this machine'}"
+        if is_postgresql(engine)
+        else str(url.database)
+    )
+
+
 def _migrate(connection: Connection) -> None:
-    # The driver opens no transaction for DDL by itself, and a kill would leave half a schema.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    if is_postgresql(connection):
+        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    else:
+        # The driver opens no transaction for DDL by itself, and a kill would leave half a schema.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "bot.store:migrations")
     command.upgrade(config, "head")
 
 
+def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that can say what to do on a conflict."""
+    return postgresql.insert(table) if is_postgresql(connection) else sqlite.insert(table)
+
+
 def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], *changing: str) -> None:
     """Insert rows; where the primary key exists, overwrite the `changing` columns."""
     if rows:
-        statement = sqlite.insert(table)
+        statement = insert_into(connection, table)
         values = {name: statement.excluded[name] for name in changing}
         connection.execute(
             statement.on_conflict_do_update(index_elements=table.primary_key, set_=values), rows
@@ -64,4 +126,5 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], 
 
 
 def insert_if_new(connection: Connection, table: Table, **values: object) -> bool:
-    return connection.execute(sqlite.insert(table).values(values).on_conflict_do_nothing()).rowcount == 1
+    statement = insert_into(connection, table).on_conflict_do_nothing()
+    return connection.execute(statement, values, execution_options={"preserve_rowcount": True}).rowcount == 1

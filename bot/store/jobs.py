@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, case, delete, func, select, update
 
-from bot.store.database import insert_if_new
+from bot.store.database import insert_into
 from bot.store.tables import jobs
 
 
@@ -33,14 +33,17 @@ def add_job(
     connection: Connection, repo: str, kind: str, subject: int, state: JobState, due_at: float
 ) -> None:
     """A job that is already pending keeps its place and its back-off; one that failed gets a new start."""
-    identity = {"repo": repo, "kind": kind, "subject": subject}
-    fresh = {"state": state, "due_at": due_at, "attempts": 0, "error": ""}
-    if not insert_if_new(connection, jobs, **identity, **fresh):
-        idle = update(jobs).filter_by(**identity).where(jobs.c.state != JobState.PENDING)
-        connection.execute(idle.values(fresh))
-        # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
-        running = update(jobs).filter_by(**identity).where(jobs.c.due_at <= due_at)
-        connection.execute(running.values(due_at=jobs.c.due_at - 0.001))
+    # One statement, so that it cannot fall between a worker's reading and deleting the row.
+    is_pending = jobs.c.state == JobState.PENDING
+    # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
+    nudged = case((jobs.c.due_at <= due_at, jobs.c.due_at - 0.001), else_=jobs.c.due_at)
+    fresh = {"state": state.value, "due_at": due_at, "attempts": 0, "error": ""}
+    kept = {name: nudged if name == "due_at" else jobs.c[name] for name in fresh}
+    statement = insert_into(connection, jobs).values(repo=repo, kind=kind, subject=subject, **fresh)
+    changes = {name: case((is_pending, kept[name]), else_=statement.excluded[name]) for name in fresh}
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=["repo", "kind", "subject"], set_=changes)
+    )
 
 
 def next_job(connection: Connection, repo: str, now: float, urgent: Collection[str]) -> Job | None:

@@ -212,6 +212,13 @@ runner_tokens = Table(
     Column("label", Text, nullable=False),
 )
 
+kept = Table(
+    "kept",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
 jobs = Table(
     "jobs",
     metadata,

@@ -68,10 +68,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, options[name])
 
     def load(self) -> Flask:
-        engine = connect(self._data)
-        return create_app(
-            Services.of(load_settings(), engine, durable_queue(engine), self._rules, self._data)
-        )
+        settings = load_settings()
+        engine = connect(self._data, settings.database_url)
+        return create_app(Services.of(settings, engine, durable_queue(engine), self._rules, self._data))
 
 
 def _die_with_parent() -> None:

@@ -13,8 +13,8 @@ def hub():
 
 
 @pytest.fixture
-def server(tmp_path, hub):
+def server(tmp_path, hub, database_url):
     """Not started yet."""
-    with Server(tmp_path, hub.environ()) as server:
+    with Server(tmp_path, hub.environ() | {"NIGHTLYBOT_DATABASE_URL": database_url}) as server:
         server.list_repo(REPO)
         yield server

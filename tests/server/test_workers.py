@@ -4,6 +4,8 @@ import subprocess
 import sys
 import threading
 
+from bot.store.database import open_database
+from bot.store.kept import Kept
 from tests.nights import REPO
 from tests.server.process import PATIENCE, clean_environ, wait_for
 from tests.server.stories import nights, outline
@@ -20,7 +22,7 @@ def test_a_running_worker_adopts_the_job_of_a_killed_one(hub, server):
 
     # Started earlier it might take the job itself; started later it would inherit the dead one's name.
     second = server.start_worker()
-    wait_for(lambda: "worker-2 is ready" in second.output, "the second worker")
+    wait_for(lambda: " is ready" in second.output, "the second worker")
     assert server.status()["pending"] == 1
     first.kill()
     release.set()
@@ -33,7 +35,7 @@ def test_a_running_worker_adopts_the_job_of_a_killed_one(hub, server):
 
 
 def test_a_worker_without_the_servers_credentials_refuses_to_start(tmp_path):
-    (tmp_path / "mode").write_text("github")
+    Kept(open_database(tmp_path), "mode").write("github")
     command = [sys.executable, "-m", "bot", "worker", "--data", str(tmp_path)]
     done = subprocess.run(command, env=clean_environ(), capture_output=True, text=True, timeout=60)
     assert (done.returncode, "same credentials" in done.stderr) == (1, True)

@@ -15,8 +15,8 @@ from bot.triage.night import Measure, Stream
 from tests.nights import REPO, night, result
 
 
-def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
-    with open_database(tmp_path).connect() as connection:
+def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path, database_url):
+    with open_database(tmp_path, database_url).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 

@@ -1,0 +1,101 @@
+"""How a worker shows that it is alive: by a lock that is dropped when its holder dies."""
+
+import fcntl
+import itertools
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Protocol
+
+from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy.exc import DBAPIError
+
+from bot.store.database import is_postgresql
+
+# A database restart drops every lock, and the living need a round to take theirs again.
+VACANT_SECONDS = 8
+
+
+class Seat(Protocol):
+    name: str
+
+    def adopt_from_the_dead(self, busy: Iterable[str], adopt: Callable[[str], None]) -> None:
+        """`busy` are the other workers that have unfinished work."""
+
+
+@contextmanager
+def take_seat(engine: Engine, data: Path) -> Iterator[Seat]:
+    with ExitStack() as stack:
+        yield _DatabaseSeat(engine, stack) if is_postgresql(engine) else _FileSeat(data / "workers", stack)
+
+
+class _FileSeat:
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self._folder = folder
+        folder.mkdir(exist_ok=True)
+        for number in itertools.count(1):
+            self.name = f"worker-{number}"
+            with ExitStack() as attempt:
+                if self._lock(self.name, attempt):
+                    stack.push(attempt.pop_all())
+                    return
+
+    def adopt_from_the_dead(self, busy: Iterable[str], adopt: Callable[[str], None]) -> None:
+        for name in busy:
+            with ExitStack() as stack:
+                if self._lock(name, stack):
+                    adopt(name)
+
+    def _lock(self, name: str, stack: ExitStack) -> bool:
+        try:
+            fcntl.flock(stack.enter_context((self._folder / name).open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+
+class _DatabaseSeat:
+    """Names are never used twice, so that a newcomer cannot take the seat of one who is reconnecting."""
+
+    def __init__(self, engine: Engine, stack: ExitStack) -> None:
+        self.name = f"worker-{secrets.randbits(62)}"
+        self._engine = engine
+        self._connection: Connection | None = None
+        self._vacant_since: dict[str, float] = {}
+        stack.callback(self._leave)
+        self._hold()
+
+    def adopt_from_the_dead(self, busy: Iterable[str], adopt: Callable[[str], None]) -> None:
+        connection, now = self._hold(), time.monotonic()
+        vacant = [name for name in busy if self._is_vacant(connection, name)]
+        self._vacant_since = {name: self._vacant_since.get(name, now) for name in vacant}
+        for name, since in self._vacant_since.items():
+            if now - since >= VACANT_SECONDS:
+                adopt(name)
+
+    def _hold(self) -> Connection:
+        if self._connection is not None:
+            with suppress(DBAPIError):
+                self._connection.execute(select(1))
+                return self._connection
+            self._leave()
+        self._vacant_since = {}
+        connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+        connection.execute(select(func.pg_advisory_lock(_key(self.name))))
+        self._connection = connection
+        return connection
+
+    def _is_vacant(self, connection: Connection, name: str) -> bool:
+        return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_key(name)))))
+
+    def _leave(self) -> None:
+        if self._connection is not None:
+            self._connection.invalidate()  # in the pool, it would keep the lock
+            self._connection.close()
+            self._connection = None
+
+
+def _key(name: str) -> int:
+    return int(name.removeprefix("worker-"))

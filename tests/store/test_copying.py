@@ -1,0 +1,47 @@
+import pytest
+from click.testing import CliRunner
+
+from bot.cli.main import main
+from bot.store.database import open_database
+from tests.nights import KEY_ERROR, story
+
+
+def run(*arguments, url=""):
+    return CliRunner().invoke(main, list(map(str, arguments)), env={"NIGHTLYBOT_DATABASE_URL": url})
+
+
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+def test_a_restored_backup_carries_on_where_the_original_was(bot, tmp_path, request, target):
+    url = request.getfixturevalue("postgres").new_database() if target == "postgresql" else ""
+    first, second, third, fourth = story(KEY_ERROR + "\0", resnet="PFFP")
+    bot.send(first, second)
+    bot.upload(third)  # still to be triaged
+    assert run("backup", tmp_path / "backup", "--data", bot.data, url=bot.url).output.endswith("3 runs\n")
+    assert run("restore", tmp_path / "backup", "--data", tmp_path / "new", url=url).exit_code == 0
+    bot.engine.dispose()
+    bot.engine = open_database(tmp_path / "new", url)
+    bot.restart()
+    assert bot.upload(second).status_code == 200
+    bot.send(fourth)
+    assert [(issue.state, len(issue.comments)) for issue in bot.issues] == [("closed", 1)]
+
+
+def test_nothing_is_overwritten(bot, tmp_path):
+    bot.send(*story(resnet="P"))
+    arguments = tmp_path / "backup", "--data", bot.data
+    run("backup", *arguments, url=bot.url)
+    assert "exists" in run("backup", *arguments, url=bot.url).stderr
+    assert "already holds" in run("restore", *arguments, url=bot.url).stderr
+
+
+def test_a_file_that_is_no_backup_is_named(tmp_path):
+    (tmp_path / "notes").write_text("text" * 100)
+    assert "notes: not a backup" in run("restore", tmp_path / "notes", "--data", tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    "url", ["mysql://user:hunter2@127.0.0.1/x", "postgresql://user:hunter2@127.0.0.1:1/x"]
+)
+def test_a_wrong_database_url_is_a_clear_error_without_its_password(tmp_path, url):
+    outcome = run("backup", tmp_path / "backup", url=url)
+    assert (outcome.exit_code, outcome.stderr[:6], "hunter2" in outcome.stderr) == (1, "Error:", False)
