@@ -19,7 +19,7 @@ import msgspec
 from bot.jobs.queue import Queue
 from bot.jobs.running import run_due_jobs
 from bot.jobs.services import Services
-from bot.settings import Settings
+from bot.settings import Settings, collect_garbage_rarely
 from bot.store.database import open_database
 from bot.web.app import create_app
 
@@ -55,6 +55,7 @@ def make_bot(folder: Path) -> Callable[[int, list[dict[str, object]]], float]:
 
 
 def main() -> None:
+    collect_garbage_rarely()  # as the server does
     chance = random.Random(0)
     noises = [chance.uniform(0.005, 0.05) for _ in range(CASES)]
     slow = {}

@@ -1,5 +1,6 @@
 """The NIGHTLYBOT_* environment variables."""
 
+import gc
 import math
 import os
 import secrets
@@ -91,3 +92,8 @@ def kept_token(path: Path) -> str:
         draft.write_text(secrets.token_urlsafe(32) + "\n")
         draft.replace(path)
     return path.read_text().strip()
+
+
+def collect_garbage_rarely() -> None:
+    """A large run is a million objects without cycles. By default, scanning them takes half its time."""
+    gc.set_threshold(500_000, 5, 5)

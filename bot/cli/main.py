@@ -18,6 +18,7 @@ from bot.cli.serve import serve, worker
 from bot.cli.show_token import show_token
 from bot.cli.submit import submit
 from bot.errors import UserError
+from bot.settings import collect_garbage_rarely
 
 
 class _Commands(click.Group):
@@ -51,3 +52,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="nightlybot")
 def main() -> None:
     """Nightly results in, GitHub issues out, closed when a later nightly passes."""
+    collect_garbage_rarely()

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection
 
-from bot.store.jobs import JobState, add_job
+from bot.store.jobs import JobState, add_job, has_backlog
 
 # Asks for a worker to go through a repository's jobs after a delay, if the transaction commits.
 Wake = Callable[[Connection, str, float], None]
@@ -33,8 +33,11 @@ class Queue:
     clock: Callable[[], float] = time.time
 
     def add(self, connection: Connection, repo: str, kind: Kind, subject: int = 0) -> None:
-        add_job(connection, repo, kind, subject, JobState.PENDING, self.clock())
-        self.wake(connection, repo, 0)
+        now = self.clock()
+        add_job(connection, repo, kind, subject, JobState.PENDING, now)
+        # Whoever does another due job goes on to this one; the workers' rounds cover a near miss.
+        if not has_backlog(connection, repo, now):
+            self.wake(connection, repo, 0)
 
     def schedule(self, connection: Connection, repo: str, kind: Kind, subject: int, delay: float) -> None:
         add_job(connection, repo, kind, subject, JobState.SCHEDULED, self.clock() + delay)

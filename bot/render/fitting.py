@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 # GitHub allows 65,536 characters. Counting bytes is safe however it counts them.
 BODY_LIMIT = 65_000
@@ -12,7 +14,9 @@ _TOO_LONG = "The details are left out: they do not fit in GitHub's size limit."
 
 
 @cache
-def _template(name: str) -> Template:
+def _template(name: str) -> "Template":
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # a plain `replay` renders only titles
+
     # Values arrive as Markdown that bot.render.escape has made safe.
     environment = Environment(
         loader=PackageLoader("bot.render"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

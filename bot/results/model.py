@@ -90,6 +90,18 @@ class Run(Struct, kw_only=True, omit_defaults=True):
         return bool(self.guilty_logs) and not (self.results or self.deaths or self.error)
 
 
+def keys_of(run: Run) -> list[CaseKey]:
+    """`Result.key` for a whole run. Many results share few configs, so each is sorted only once."""
+    configs: dict[tuple[str, ...], tuple[tuple[str, str], ...]] = {}
+    keys = []
+    for result in run.results:
+        own = (*result.config, *result.config.values())
+        if (config := configs.get(own)) is None:
+            config = configs[own] = result.key(run.config).config
+        keys.append(tuple.__new__(CaseKey, (result.suite, result.name, config)))
+    return keys
+
+
 def night_of(text: str) -> date:
     """The UTC day of an ISO date or timestamp. A timestamp without a zone is taken as UTC."""
     moment = datetime.fromisoformat(text)

@@ -110,7 +110,7 @@ def _migrate(connection: Connection) -> None:
     command.upgrade(config, "head")
 
 
-def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+def _insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An insert that can say what to do on a conflict."""
     return postgresql.insert(table) if is_postgresql(connection) else sqlite.insert(table)
 
@@ -118,7 +118,7 @@ def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sql
 def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], *changing: str) -> None:
     """Insert rows; where the primary key exists, overwrite the `changing` columns."""
     if rows:
-        statement = insert_into(connection, table)
+        statement = _insert_into(connection, table)
         values = {name: statement.excluded[name] for name in changing}
         connection.execute(
             statement.on_conflict_do_update(index_elements=table.primary_key, set_=values), rows
@@ -126,5 +126,5 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], 
 
 
 def insert_if_new(connection: Connection, table: Table, **values: object) -> bool:
-    statement = insert_into(connection, table).on_conflict_do_nothing()
+    statement = _insert_into(connection, table).on_conflict_do_nothing()
     return connection.execute(statement, values, execution_options={"preserve_rowcount": True}).rowcount == 1

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
-from sqlalchemy import Connection, case, delete, func, select, update
+from sqlalchemy import Connection, Executable, bindparam, case, delete, func, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 
-from bot.store.database import insert_into
+from bot.store.database import is_postgresql
 from bot.store.tables import jobs
 
 
@@ -33,17 +35,39 @@ def add_job(
     connection: Connection, repo: str, kind: str, subject: int, state: JobState, due_at: float
 ) -> None:
     """A job that is already pending keeps its place and its back-off; one that failed gets a new start."""
-    # One statement, so that it cannot fall between a worker's reading and deleting the row.
-    is_pending = jobs.c.state == JobState.PENDING
-    # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
-    nudged = case((jobs.c.due_at <= due_at, jobs.c.due_at - 0.001), else_=jobs.c.due_at)
     fresh = {"state": state.value, "due_at": due_at, "attempts": 0, "error": ""}
-    kept = {name: nudged if name == "due_at" else jobs.c[name] for name in fresh}
-    statement = insert_into(connection, jobs).values(repo=repo, kind=kind, subject=subject, **fresh)
-    changes = {name: case((is_pending, kept[name]), else_=statement.excluded[name]) for name in fresh}
     connection.execute(
-        statement.on_conflict_do_update(index_elements=["repo", "kind", "subject"], set_=changes)
+        _adding(is_postgresql(connection)), {"repo": repo, "kind": kind, "subject": subject, **fresh}
     )
+
+
+@cache  # building it costs more than running it
+def _adding(for_postgresql: bool) -> Executable:
+    """One statement, so that it cannot fall between a worker's reading and deleting the row."""
+    statement = (postgresql.insert if for_postgresql else sqlite.insert)(jobs)
+    # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
+    nudged = case((jobs.c.due_at <= statement.excluded.due_at, jobs.c.due_at - 0.001), else_=jobs.c.due_at)
+    kept = {"state": jobs.c.state, "due_at": nudged, "attempts": jobs.c.attempts, "error": jobs.c.error}
+    is_pending = jobs.c.state == JobState.PENDING.value
+    changes = {name: case((is_pending, old), else_=statement.excluded[name]) for name, old in kept.items()}
+    return statement.on_conflict_do_update(index_elements=["repo", "kind", "subject"], set_=changes)
+
+
+_SECOND_DUE = (
+    select(jobs.c.id)
+    .where(
+        jobs.c.repo == bindparam("repo"),
+        jobs.c.state == JobState.PENDING.value,
+        jobs.c.due_at <= bindparam("now"),
+    )
+    .offset(1)
+    .limit(1)
+)
+
+
+def has_backlog(connection: Connection, repo: str, now: float) -> bool:
+    """Whether more than one job is due."""
+    return connection.execute(_SECOND_DUE, {"repo": repo, "now": now}).first() is not None
 
 
 def next_job(connection: Connection, repo: str, now: float, urgent: Collection[str]) -> Job | None:

@@ -43,7 +43,7 @@ def refresh_evidence(board: Board, issue: Issue) -> None:
         good=good_run,
         bad_output=trimmed(_around_the_cause(board, history.result(bad.night, bad.run, member.key).log)),
         good_output=trimmed(history.result(good_run.night, good_run.number, member.key).log)
-        if good_run
+        if good_run and good_run.has_logs
         else "",
         error_changed=member.error_onset is not None,
     )

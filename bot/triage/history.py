@@ -7,7 +7,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from bot.results.model import CaseKey, Result, Run
+from bot.results.model import CaseKey, Result, Run, keys_of
 from bot.results.status import RANK, Verdict
 from bot.triage.inference import infer_results, is_stand_in
 from bot.triage.night import Judge, Metrics, Night, RunInfo, Stream, add_metrics
@@ -38,7 +38,7 @@ class History:
         self._metrics: dict[date, Metrics] = {}
         self._records = records
         self._judge = judge
-        self._positions = {key: position for position, key in enumerate(cases)}
+        self._positions = dict(zip(cases, range(len(cases)), strict=True))
         self._verdicts: dict[str, Verdict] = {}
         self._nights: dict[date, Night] = {}
         self._runs: dict[int, Run] = {}
@@ -167,13 +167,14 @@ class History:
             self.changed_nights[day] = (self.night(day), self.metrics(day))
         night, metrics = self.changed_nights[day]
         run = self._run(info.number)
-        keys = [result.key(run.config) for result in run.results]
+        keys = keys_of(run)
         expected = self._expected(day, keys) if run.deaths else []
         if inferred := infer_results(run, keys, self._positions, expected):
             night.inferred[info.number] = inferred
             run = replace(run, results=run.results + inferred)
             keys += (result.key(run.config) for result in inferred)
-        positions = list(map(self._intern, keys))
+        known = map(self._positions.get, keys)
+        positions = [self._intern(key) if at is None else at for key, at in zip(keys, known, strict=True)]
         night.add(info, run, positions, self.verdict)
         add_metrics(metrics, run, positions)
 

@@ -41,6 +41,7 @@ class RunInfo(Struct, frozen=True, omit_defaults=True):
     commit: str = ""
     url: str = ""
     error: str = ""
+    has_logs: bool = False
     config: dict[str, str] = {}
     versions: list[Version] = []
     environment: dict[str, str] = {}
@@ -56,6 +57,7 @@ class RunInfo(Struct, frozen=True, omit_defaults=True):
             commit=run.commit,
             url=run.url,
             error=run.error,
+            has_logs=any(result.log for result in run.results),
             config=run.config,
             versions=run.versions,
             environment=run.environment,

@@ -14,7 +14,7 @@ from gunicorn.app.base import BaseApplication
 from bot.errors import UserError
 from bot.jobs.durable import durable_queue
 from bot.jobs.services import Services, log_to_stderr
-from bot.settings import Settings, load_settings
+from bot.settings import Settings, collect_garbage_rarely, load_settings
 from bot.store.database import connect
 from bot.web.app import create_app
 
@@ -85,5 +85,6 @@ def _die_with_parent() -> None:
 
 if __name__ == "__main__":
     log_to_stderr()
+    collect_garbage_rarely()
     _die_with_parent()
     _Server(*sys.argv[1:]).run()

@@ -53,6 +53,10 @@ class Process:
                 print(f"[{self._child.pid}] {line}", end="")  # pytest shows it beside a failure
 
     @property
+    def pid(self):
+        return self._child.pid
+
+    @property
     def running(self):
         """Descendants inherit the output pipe, so it stays open until the last of them has ended."""
         return self._reader.is_alive()
