@@ -212,6 +212,18 @@ runner_tokens = Table(
     Column("label", Text, nullable=False),
 )
 
+upload_tokens = Table(
+    "upload_tokens",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("repo", Text, nullable=False),
+    Column("nightly", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("revoked_at", Double),
+)
+
 kept = Table(
     "kept",
     metadata,
