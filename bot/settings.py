@@ -22,6 +22,8 @@ class Settings:
     webhook_secret: str = field(default="", repr=False)
     database_url: str = field(default="", repr=False)
     public_url: str = ""
+    oidc_issuer: str = ""
+    oidc_audience: str = ""
     public_pages: bool = False
     handle: str = "bot"
     write_interval: float = 1.0
@@ -33,6 +35,12 @@ class Settings:
     @property
     def github_web_url(self) -> str:
         return self.github_api_url.removesuffix("/api/v3").replace("://api.", "://", 1)
+
+    @property
+    def actions_issuer(self) -> str:
+        if self.github_api_url == Settings.github_api_url:
+            return self.oidc_issuer or "https://token.actions.githubusercontent.com"
+        return self.oidc_issuer or f"{self.github_web_url}/_services/token"
 
     def as_environ(self) -> dict[str, str]:
         return {f"NIGHTLYBOT_{name.upper()}": str(value) for name, value in vars(self).items()}
@@ -62,6 +70,8 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         webhook_secret=get("WEBHOOK_SECRET"),
         database_url=get("DATABASE_URL"),
         public_url=url("PUBLIC_URL"),
+        oidc_issuer=url("OIDC_ISSUER"),
+        oidc_audience=get("OIDC_AUDIENCE"),
         public_pages=_switch("PUBLIC_PAGES", get("PUBLIC_PAGES", "no")),
         handle=get("HANDLE", Settings.handle).removeprefix("@"),
         write_interval=_seconds(get("WRITE_INTERVAL", str(Settings.write_interval))),

@@ -7,8 +7,10 @@ import click
 from bot.cli.backup import backup, restore
 from bot.cli.collect import collect
 from bot.cli.demo import demo
+from bot.cli.doctor import doctor
 from bot.cli.explain import explain
 from bot.cli.issues import issues
+from bot.cli.publish import publish
 from bot.cli.read import read
 from bot.cli.replay import replay
 from bot.cli.rules import rules
@@ -17,6 +19,7 @@ from bot.cli.runner_token import runner_token
 from bot.cli.serve import serve, worker
 from bot.cli.show_token import show_token
 from bot.cli.submit import submit
+from bot.cli.tokens import tokens
 from bot.errors import UserError
 from bot.settings import collect_garbage_rarely
 
@@ -37,8 +40,10 @@ class _Commands(click.Group):
         show_token,
         collect,
         demo,
+        doctor,
         explain,
         issues,
+        publish,
         read,
         replay,
         rules,
@@ -46,6 +51,7 @@ class _Commands(click.Group):
         runner_token,
         serve,
         submit,
+        tokens,
         worker,
     ],
 )

@@ -2,6 +2,7 @@
 
 import gzip
 import time
+from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -49,12 +50,17 @@ class ServerClient:
     def __init__(
         self, url: str, token: str, retries: int | None, warn: Warn, variable: str = "NIGHTLYBOT_UPLOAD_TOKEN"
     ) -> None:
-        self._url = _base_url(url)
+        self.url = _base_url(url)
         if not (token.isascii() and token.isprintable()):
             raise UserError(f"{variable} holds a character that cannot be sent in a header")
-        self._token, self._variable = token, variable
+        self._token: Callable[[], str] = lambda: token
+        self._variable = variable
         self._retries = retries
         self._warn = warn
+
+    def use_tokens_from(self, source: Callable[[], str], to_check: str) -> None:
+        """For tokens that expire: `source` is asked before each request."""
+        self._token, self._variable = source, to_check
 
     def upload(self, payload: bytes) -> tuple[str, bool]:
         """The run's id, and whether it is new to the server. Sending it twice is harmless."""
@@ -85,7 +91,7 @@ class ServerClient:
     def _request(
         self, method: str, path: str, timeouts: tuple[int, int] = _TIMEOUTS, **content: Any
     ) -> requests.Response:
-        url = self._url + path
+        url = self.url + path
         attempt = 0
         while True:
             pause = 2**attempt
@@ -102,7 +108,7 @@ class ServerClient:
                 if response.status_code < 300:
                     return response
                 problem = _refusal(response, self._variable)
-                if response.status_code < 500 and response.status_code != 429:
+                if response.status_code < 500 and response.status_code not in (408, 429):
                     raise Refused(f"{url}: {problem}", response.status_code)
                 asked = response.headers.get("Retry-After", "")
                 pause = max(pause, int(asked[:9]) if asked.isdecimal() else 0)
@@ -117,7 +123,7 @@ class ServerClient:
 
     def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         # As a plain header, the token would lose to an entry in ~/.netrc.
-        request.headers["Authorization"] = f"Bearer {self._token}"
+        request.headers["Authorization"] = f"Bearer {self._token()}"
         return request
 
     def _decode(self, response: requests.Response, shape: type[_Reply]) -> _Reply:

@@ -54,11 +54,13 @@ def submit(
 ) -> None:
     """Read these files or folders as one run, and upload it.
 
-    The token is taken from NIGHTLYBOT_UPLOAD_TOKEN. Under GitHub Actions, Jenkins or Buildkite, what
-    neither the options nor the files say is taken from the job's variables.
+    The token is taken from NIGHTLYBOT_UPLOAD_TOKEN, or else asked of GitHub Actions (OIDC).
+    Under GitHub Actions, Jenkins or Buildkite, what neither the options nor the files say is taken
+    from the job's variables.
     """
     import msgspec
 
+    from bot.cli.actions_token import ActionsToken
     from bot.cli.ci_variables import current_build
     from bot.cli.server_client import ServerClient
     from bot.results.reading import read_run
@@ -75,7 +77,13 @@ def submit(
         warn("this is a pull request's build, but without --branch its results count as the default branch's")
     run = ready_to_upload(run, paths, datetime.now(UTC).date(), build)
     if not token:
-        raise UserError("set NIGHTLYBOT_UPLOAD_TOKEN; the server says at start-up where it keeps its token")
+        if not (from_actions := ActionsToken(os.environ, client.url)).is_offered:
+            hint = ", or give the job `id-token: write`" if os.environ.get("GITHUB_ACTIONS") else ""
+            raise UserError(
+                f"set NIGHTLYBOT_UPLOAD_TOKEN{hint}; the server says at start-up where it keeps its token"
+            )
+        click.echo("NIGHTLYBOT_UPLOAD_TOKEN is not set, so this job's OIDC token is used", err=True)
+        client.use_tokens_from(from_actions, "the server's OIDC settings, or set NIGHTLYBOT_UPLOAD_TOKEN")
     count = f"{len(run.results):,} result{'' if len(run.results) == 1 else 's'}"
     click.echo(printable(f"Sending {count} of {run.nightly} for {run.date}"), err=True)
     run_id, new = client.upload(msgspec.json.encode(run))

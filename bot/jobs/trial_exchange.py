@@ -46,10 +46,11 @@ def accept_answer(services: Services, run: Run, runner: str | None = None) -> tu
             raise InvalidRun("job: no such rerun or bisect job; leave it out of a nightly run")
         [row] = find_tasks(connection, id=trial.task_id)
     stream = row.task.stream
+    if (run.repo.lower(), run.nightly) != (stream.repo, stream.nightly):
+        # It does not say which, since the caller's token may not reach that far.
+        raise InvalidRun("nightly: this job is for another nightly or repository")
     if not same_commit(run.commit, trial.commit):
         raise InvalidRun(f"commit: this job is for {trial.commit}, not for {run.commit or 'no commit'}")
-    if (run.repo.lower(), run.nightly) != (stream.repo, stream.nightly):
-        raise InvalidRun(f"nightly: this job is for {stream.nightly} of {stream.repo}")
     if trial.run_id is not None:
         return trial.run_id, False
     upload = Upload.of(stream, run)

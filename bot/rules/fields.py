@@ -2,7 +2,7 @@
 
 import re
 from datetime import timedelta
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import re2
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
@@ -49,6 +49,12 @@ def _word(text: str) -> str:
 def _url(text: str) -> str:
     if text and not re.fullmatch(r"https?://[^\s/<>`]+[^\s<>`]*", text):
         raise ValueError(f"{text!r} is not a URL that starts with https:// or http://")
+    return text
+
+
+def _ref(text: str) -> str:
+    if not re.fullmatch(r"refs/(heads|tags)/[^\s*?]+", text):
+        raise ValueError(f"{text!r} is not one branch or tag in full, as in refs/heads/main")
     return text
 
 
@@ -125,6 +131,12 @@ Duration = Annotated[
     timedelta, BeforeValidator(_duration), WithJsonSchema({"type": "string", "examples": ["6h", "21d"]})
 ]
 Words = Annotated[list[Word], BeforeValidator(_listed), _one_or_many(_SCALAR)]
+Refs = Annotated[
+    list[Annotated[str, AfterValidator(_ref)]], BeforeValidator(_listed), _one_or_many({"type": "string"})
+]
+# Other events, such as `pull_request_target`, may run a stranger's code in the default branch's name.
+OwnEvent = Literal["schedule", "push", "workflow_dispatch", "repository_dispatch"]
+OwnEvents = Annotated[list[OwnEvent], BeforeValidator(_listed), _one_or_many({"enum": [*get_args(OwnEvent)]})]
 Handles = Annotated[
     list[Annotated[Word, AfterValidator(_handle)]],
     BeforeValidator(_listed),

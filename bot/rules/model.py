@@ -14,10 +14,12 @@ from bot.rules.fields import (
     Label,
     Labels,
     Match,
+    OwnEvents,
     PathGlob,
     PathGlobs,
     Patterns,
     Prefix,
+    Refs,
     Repo,
     Repos,
     Role,
@@ -55,6 +57,16 @@ class Rerun(Section):
         if sum(map(bool, (self.workflow, self.runner, self.url))) != 1:
             raise ValueError("needs exactly one of workflow, runner and url")
         return self
+
+
+class Oidc(Section):
+    """The GitHub Actions runs that may upload with no secret."""
+
+    repository: Repo = Field(description="Where the workflow runs.")
+    repository_id: int | None = Field(default=None, ge=1, description="Unlike the name, never reused.")
+    ref: Refs = Field(default=[], description="As in refs/heads/main. Default: the nightly's default branch.")
+    workflow: Words = Field(default=[], description="File names in .github/workflows. Default: any.")
+    events: OwnEvents = ["schedule", "push", "workflow_dispatch", "repository_dispatch"]
 
 
 class Files(Section):
@@ -116,6 +128,7 @@ class Nightly(Section):
     workflow: Word | None = Field(
         default=None, description="File name or name of the Actions workflow whose artifacts are the results."
     )
+    oidc: Oidc | None = None
     rerun: Rerun | None = None
     bisect: Literal["manual", "auto"] = "manual"
     bisections_a_day: int = Field(default=3, ge=0, description="Most automatic ones in the repository.")

@@ -21,6 +21,7 @@ SERVER_ONLY = {"repos": "it says where the bot may write"}
 SERVER_ONLY_IN_NIGHTLY = {
     "rerun": "it names something to run or a URL to call",
     "bisections_a_day": "it spends the machines that the server's rules name",
+    "oidc": "it says who may upload",
     "expected": "it names files on the server",
 }
 

@@ -24,11 +24,6 @@ def has_token(*accepted: str) -> bool:
     return any(matches)
 
 
-def require_uploader(settings: Settings) -> None:
-    if not has_token(settings.upload_token, settings.admin_token):
-        abort(401, "Authorization: send the upload token as a Bearer token")
-
-
 def require_admin(settings: Settings) -> None:
     if not has_token(settings.admin_token):
         abort(401, "Authorization: send the admin token as a Bearer token")

@@ -9,7 +9,9 @@ from bot.jobs.intake import progress_of
 from bot.jobs.repo_rules import rules_report
 from bot.jobs.services import Services
 from bot.store.jobs import JobState, count_jobs
-from bot.web.access import require_admin, require_uploader
+from bot.store.runs import find_run
+from bot.web.access import require_admin
+from bot.web.uploaders import calling_uploader
 
 
 def api(services: Services) -> Blueprint:
@@ -30,8 +32,12 @@ def api(services: Services) -> Blueprint:
 
     @routes.get("/api/runs/<int(max=2147483647):run_id>")
     def run(run_id: int) -> ResponseReturnValue:
-        require_uploader(services.settings)
-        return asdict(progress_of(services, run_id) or abort(404, f"run: there is no run {run_id}"))
+        uploader = calling_uploader(services)
+        with services.engine.connect() as connection:
+            row = find_run(connection, run_id)
+        is_theirs = row is not None and uploader.covers(row.stream.repo, row.stream.nightly)
+        progress = progress_of(services, run_id) if is_theirs else None
+        return asdict(progress or abort(404, f"run: there is no run {run_id}"))
 
     @routes.get("/healthz")
     def healthz() -> ResponseReturnValue:

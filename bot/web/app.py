@@ -5,7 +5,7 @@ import logging
 
 from flask import Flask, Response
 from flask.typing import ResponseReturnValue
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException
 
 from bot.errors import UserError
@@ -14,9 +14,11 @@ from bot.jobs.services import Services
 from bot.results.decode import MAX_RUN_BYTES
 from bot.results.errors import MalformedRun, RunTooLarge
 from bot.web.api import api
+from bot.web.lanes import use_lanes
 from bot.web.logs import logs
 from bot.web.pages import pages
 from bot.web.runners import runners
+from bot.web.uploaders import trust_issuer
 from bot.web.webhooks import webhooks
 
 logger = logging.getLogger(__name__)
@@ -45,7 +47,11 @@ def create_app(services: Services) -> Flask:
         app.register_blueprint(routes(services))
     app.register_error_handler(UserError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(OperationalError, _database_down)
+    # A full disk is an OperationalError, a read-only standby an InternalError, a busy pool a TimeoutError.
+    for fault in (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError):
+        app.register_error_handler(fault, _database_down)
+    use_lanes(app)
+    trust_issuer(app, services)
     app.after_request(_add_headers)
     return app
 
@@ -58,6 +64,8 @@ def _bad_input(error: UserError) -> ResponseReturnValue:
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     if error.code == 413:
         return {"error": "body: larger than this route accepts"}, 413
+    if error.code == 503:
+        return {"error": error.description}, 503, {"Retry-After": str(getattr(error, "retry_after", 5))}
     return (
         {"error": error.description},
         error.code or 500,
@@ -65,8 +73,8 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     )
 
 
-def _database_down(error: OperationalError) -> ResponseReturnValue:
-    logger.error("the database failed: %s", error.orig)
+def _database_down(error: exc.SQLAlchemyError) -> ResponseReturnValue:
+    logger.error("the database failed: %s", getattr(error, "orig", error))
     return (
         {"error": "the database is unavailable and nothing was stored; try again"},
         503,

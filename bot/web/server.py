@@ -17,6 +17,7 @@ from bot.jobs.services import Services, log_to_stderr
 from bot.settings import Settings, collect_garbage_rarely, load_settings
 from bot.store.database import connect
 from bot.web.app import create_app
+from bot.web.connections import THREADS, PacedWorker
 
 _BIND_SECONDS = 2
 
@@ -56,8 +57,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self._descriptor}",
             "workers": 2,
-            "worker_class": "gthread",
-            "threads": 4,
+            "worker_class": PacedWorker,
+            "threads": THREADS,
+            "keepalive": 0,
+            "sendfile": False,  # it would go round the pacing
             "timeout": 300,
             "graceful_timeout": 20,
             "loglevel": "warning",

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import takewhile
@@ -33,10 +34,9 @@ _Pairs = list[tuple[str, str]]
 _Files = list[tuple[str, bytes]]
 
 
-def run_from_request(services: Services) -> Run:
+def run_from_request(services: Services, body: bytes, require_repo: Callable[[str], None]) -> Run:
     """The content decides, since curl calls any body a form."""
     today = datetime.fromtimestamp(services.now(), UTC).date()
-    body = request.get_data(cache=False)
     is_form = request.mimetype == "multipart/form-data" and "boundary" in request.mimetype_params
     fields, files = _form(body) if is_form else ([], [("", body)])
     name, content = files[0]
@@ -46,6 +46,8 @@ def run_from_request(services: Services) -> Run:
         if not name:
             return decode_run(content, today)
     options = _options([*request.args.items(multi=True), *fields])
+    if options.repo:
+        require_repo(options.repo)  # before its rules are read, since errors may quote them
     try:
         return _read(services, files, options, today)
     except UserError as error:

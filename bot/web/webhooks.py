@@ -10,8 +10,10 @@ from bot.jobs.deliveries import accept_delivery
 from bot.jobs.intake import accept_run
 from bot.jobs.services import Services
 from bot.jobs.trial_exchange import accept_answer
-from bot.web.access import require_signature, require_uploader
+from bot.web.access import require_signature
+from bot.web.lanes import Lane, hold, read_body
 from bot.web.runners import calling_runner
+from bot.web.uploaders import Uploader, calling_uploader
 from bot.web.uploads import run_from_request
 
 MAX_DELIVERY_BYTES = 25 * 2**20  # GitHub sends nothing larger
@@ -19,12 +21,23 @@ MAX_DELIVERY_BYTES = 25 * 2**20  # GitHub sends nothing larger
 
 def webhooks(services: Services) -> Blueprint:
     routes = Blueprint("webhooks", __name__, url_prefix="/webhooks")
+    uploads = Lane("uploads", at_once=48, in_line=0, seconds=0)
+    large_uploads = Lane("large uploads", at_once=2, in_line=46, seconds=60)
+    decoding = Lane("uploads", at_once=2, in_line=46, seconds=120)
+    # GitHub waits ten seconds for an answer.
+    large_deliveries = Lane("large deliveries", at_once=2, in_line=8, seconds=4)
+    deliveries = Lane("deliveries", at_once=8, in_line=120, seconds=5)
 
     @routes.post("/nightly")
     def nightly() -> ResponseReturnValue:
-        if (runner := calling_runner(services)) is None:
-            require_uploader(services.settings)
-        run = run_from_request(services)
+        runner = calling_runner(services)
+        uploader = Uploader() if runner else calling_uploader(services)
+        hold(uploads)
+        body = read_body(large_uploads, is_authenticated=True)
+        hold(decoding)
+        run = run_from_request(services, body, uploader.require)
+        del body  # it may be large, and storing takes a while
+        uploader.require(run.repo, run.nightly)
         if runner and not run.job:
             abort(403, "job: a runner's token can only answer jobs")
         run_id, is_new = accept_answer(services, run, runner) if run.job else accept_run(services, run)
@@ -33,8 +46,9 @@ def webhooks(services: Services) -> Blueprint:
     @routes.post("/github")
     def github() -> ResponseReturnValue:
         request.max_content_length = MAX_DELIVERY_BYTES
-        body = request.get_data()
+        body = read_body(large_deliveries, is_authenticated=False)
         require_signature(services.settings, body)
+        hold(deliveries)
         if body.startswith(b"payload="):
             body = parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode()
         guid = request.headers.get("X-GitHub-Delivery", "")[:100] or hashlib.sha256(body).hexdigest()

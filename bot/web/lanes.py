@@ -1,0 +1,65 @@
+"""Each kind of request has its own share of threads and memory, so that none can starve another."""
+
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from flask import Flask, abort, g, request
+from werkzeug.exceptions import ServiceUnavailable
+
+SMALL_BODY = 2**20
+_PIECE = 2**16
+_FRAMING = 8  # a chunk of one byte takes six to send
+
+
+class Lane:
+    """So many at once and so many in line, for so long. The rest get 503."""
+
+    def __init__(self, what: str, at_once: int, in_line: int, seconds: float) -> None:
+        self._what, self._seconds = what, seconds
+        self._turns, self._places = threading.Semaphore(at_once), threading.Semaphore(at_once + in_line)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with ExitStack() as held:
+            for semaphore, seconds in ((self._places, 0), (self._turns, self._seconds)):
+                if not semaphore.acquire(timeout=seconds):
+                    raise ServiceUnavailable(f"too many {self._what} at once; try again", retry_after=5)
+                held.callback(semaphore.release)
+            yield
+
+
+def use_lanes(app: Flask) -> None:
+    """The webhooks choose their own lanes; all that is only read shares one."""
+    reads = Lane("requests", at_once=4, in_line=32, seconds=30)
+
+    @app.before_request
+    def enter() -> None:
+        if request.method in ("GET", "HEAD") and request.path != "/healthz":
+            hold(reads)
+
+    @app.teardown_request
+    def leave(_: BaseException | None) -> None:
+        g.pop("turns", ExitStack()).close()
+
+
+def hold(lane: Lane) -> None:
+    """Until the answer is made. Sending it holds nothing."""
+    g.setdefault("turns", ExitStack()).enter_context(lane.turn())
+
+
+def read_body(large: Lane, *, is_authenticated: bool) -> bytes:
+    """A body counts as large by what has arrived, since announcing a length costs a client nothing."""
+    body, connection = io.BytesIO(), request.environ.get("gunicorn.socket")
+    while True:
+        if connection is not None:
+            connection.allowance, connection.is_authenticated = _FRAMING * _PIECE, is_authenticated
+        if not (piece := request.stream.read(_PIECE)):
+            break
+        if body.tell() <= SMALL_BODY < body.tell() + len(piece):
+            hold(large)
+        body.write(piece)
+    if body.tell() < (request.content_length or 0):
+        abort(400, "body: shorter than Content-Length says")
+    return body.getvalue()

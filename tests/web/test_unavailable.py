@@ -1,0 +1,75 @@
+"""What cannot be stored is never acknowledged."""
+
+import hmac
+import json
+import secrets
+
+import psycopg
+import pytest
+from sqlalchemy import event, exc, func, select
+from werkzeug.exceptions import ServiceUnavailable
+
+from bot.store.tables import deliveries, runs
+from bot.web.lanes import Lane
+from tests.nights import REPO, night, result
+
+BULK = secrets.token_hex(100_000)
+
+
+def send_both(bot):
+    push = {"repository": {"full_name": REPO, "default_branch": "main"}, "ref": "refs/heads/main", "x": BULK}
+    body = json.dumps(push).encode()
+    signature = "sha256=" + hmac.new(b"hook-secret", body, "sha256").hexdigest()
+    headers = {"X-GitHub-Event": "push", "X-Hub-Signature-256": signature}
+    answers = [
+        bot.upload(night(1, result("a", log=BULK))),
+        bot.client.post("/webhooks/github", data=body, headers=headers),
+    ]
+    return [(answer.status_code, answer.headers.get("Retry-After")) for answer in answers]
+
+
+def assert_refused_until_removed(bot, name, fault):
+    bot.engine.dispose()
+    event.listen(bot.engine, name, fault)
+    assert send_both(bot) == [(503, "5")] * 2
+    assert bot.client.get("/healthz").status_code == 200
+    event.remove(bot.engine, name, fault)
+    bot.engine.dispose()
+    with bot.engine.connect() as connection:
+        counts = [connection.scalar(select(func.count()).select_from(table)) for table in (runs, deliveries)]
+    assert (counts, send_both(bot)) == ([0, 0], [(202, None)] * 2)
+
+
+def test_a_database_that_takes_no_more(bot):
+    # With a page limit, SQLite fails as it does on a full disk: SQLITE_FULL, halfway through the write.
+    limit = "SET default_transaction_read_only = on" if bot.url else "PRAGMA max_page_count = 1"
+
+    def restrict(connection, _):
+        connection.execute(limit)
+        connection.commit()
+
+    assert_refused_until_removed(bot, "connect", restrict)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        exc.DBAPIError.instance(None, None, psycopg.errors.DiskFull("no space"), psycopg.Error),
+        exc.DBAPIError.instance(None, None, psycopg.InterfaceError("closed"), psycopg.Error),
+        exc.TimeoutError("no connection is free"),
+    ],
+    ids=lambda error: type(error).__name__,
+)
+def test_a_fault_as_late_as_the_commit(bot, error):
+    def fail(_):
+        raise error
+
+    assert_refused_until_removed(bot, "commit", fail)
+
+
+@pytest.mark.parametrize("in_line", [0, 1])
+def test_a_full_lane_refuses_and_frees_up_again(in_line):
+    lane = Lane("uploads", at_once=1, in_line=in_line, seconds=0)
+    for _ in range(3):
+        with lane.turn(), pytest.raises(ServiceUnavailable, match="too many uploads"), lane.turn():
+            pass
