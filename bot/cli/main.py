@@ -4,19 +4,25 @@ from typing import Any
 
 import click
 
+from bot.cli.backup import backup, restore
 from bot.cli.collect import collect
 from bot.cli.demo import demo
+from bot.cli.doctor import doctor
 from bot.cli.explain import explain
 from bot.cli.issues import issues
+from bot.cli.publish import publish
 from bot.cli.read import read
 from bot.cli.replay import replay
 from bot.cli.rules import rules
 from bot.cli.runner import runner
 from bot.cli.runner_token import runner_token
 from bot.cli.serve import serve, worker
+from bot.cli.show_token import show_token
 from bot.cli.status import status
 from bot.cli.submit import submit
+from bot.cli.tokens import tokens
 from bot.errors import UserError
+from bot.settings import collect_garbage_rarely
 
 
 class _Commands(click.Group):
@@ -30,10 +36,15 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        backup,
+        restore,
+        show_token,
         collect,
         demo,
+        doctor,
         explain,
         issues,
+        publish,
         read,
         replay,
         rules,
@@ -42,9 +53,11 @@ class _Commands(click.Group):
         serve,
         status,
         submit,
+        tokens,
         worker,
     ],
 )
 @click.version_option(package_name="nightlybot")
 def main() -> None:
     """Nightly results in, GitHub issues out, closed when a later nightly passes."""
+    collect_garbage_rarely()

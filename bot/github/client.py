@@ -14,8 +14,8 @@ from bot.github.errors import Refused, Unavailable
 from bot.github.histories import Histories
 from bot.github.merges import Merges
 from bot.github.paths import segment
-from bot.github.pulls import Pulls
 from bot.github.pinning import pin
+from bot.github.pulls import Pulls
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, PullHead, RemoteComment, RemoteIssue
 from bot.results.commits import Commit, CommitDetails, CommitRange

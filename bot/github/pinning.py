@@ -23,7 +23,6 @@ class _Answer(Struct):
 
 def pin(api: Transport, repo: str, number: int) -> None:
     node = api.get(repo, f"/issues/{number}", _Node).node_id
-    reply = api.mutate(repo, _MUTATION, {"id": node})
-    for error in reply.parse(_Answer).errors:
-        message = f"{reply.call}: {error.message[:500]}"
-        raise Unavailable(message) if error.type == "RATE_LIMITED" else Refused(message, reply.status)
+    for error in api.mutate(repo, _MUTATION, {"id": node}, _Answer).errors:
+        message = f"pinning {repo}#{number}: {error.message[:500]}"
+        raise Unavailable(message) if error.type == "RATE_LIMITED" else Refused(message, 422)

@@ -245,6 +245,25 @@ reverts = Table(
     UniqueConstraint("repo", "number", name="reverts_identity"),
 )
 
+upload_tokens = Table(
+    "upload_tokens",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("repo", Text, nullable=False),
+    Column("nightly", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("revoked_at", Double),
+)
+
+kept = Table(
+    "kept",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
 jobs = Table(
     "jobs",
     metadata,

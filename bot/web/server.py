@@ -14,9 +14,10 @@ from gunicorn.app.base import BaseApplication
 from bot.errors import UserError
 from bot.jobs.durable import durable_queue
 from bot.jobs.services import Services, log_to_stderr
-from bot.settings import Settings, load_settings
+from bot.settings import Settings, collect_garbage_rarely, load_settings
 from bot.store.database import connect
 from bot.web.app import create_app
+from bot.web.connections import THREADS, PacedWorker
 
 _BIND_SECONDS = 2
 
@@ -56,8 +57,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self._descriptor}",
             "workers": 2,
-            "worker_class": "gthread",
-            "threads": 4,
+            "worker_class": PacedWorker,
+            "threads": THREADS,
+            "keepalive": 0,
+            "sendfile": False,  # it would go round the pacing
             "timeout": 300,
             "graceful_timeout": 20,
             "loglevel": "warning",
@@ -68,10 +71,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, options[name])
 
     def load(self) -> Flask:
-        engine = connect(self._data)
-        return create_app(
-            Services.of(load_settings(), engine, durable_queue(engine), self._rules, self._data)
-        )
+        settings = load_settings()
+        engine = connect(self._data, settings.database_url)
+        return create_app(Services.of(settings, engine, durable_queue(engine), self._rules, self._data))
 
 
 def _die_with_parent() -> None:
@@ -86,5 +88,6 @@ def _die_with_parent() -> None:
 
 if __name__ == "__main__":
     log_to_stderr()
+    collect_garbage_rarely()
     _die_with_parent()
     _Server(*sys.argv[1:]).run()
