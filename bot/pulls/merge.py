@@ -137,4 +137,5 @@ def _weigh_checks(ruling: Ruling, order: Order, settings: Merge, facts: Facts) -
     for part in dict.fromkeys(unskippable if order.forced else [*mandatory, *unskippable]):
         if not any(part in check.name for check in facts.checks):
             ruling.awaited.append(part)
-    ruling.awaits_any_check = facts.is_fresh and not (facts.checks or order.forced)
+    has_run = any(check.conclusion != "skipped" for check in facts.checks)
+    ruling.awaits_any_check = facts.is_fresh and not (has_run or order.forced)

@@ -352,3 +352,10 @@ def test_a_merge_that_waits_again_after_a_lost_attempt_can_be_cancelled(bot, mon
     bot.deliver(*pull.comment("merge"))
     pull.wait(301)
     assert "Cancelled" in pull.say("cancel")
+
+
+def test_a_skipped_job_does_not_show_that_a_fresh_push_is_green(bot):
+    pull = Proposal(bot, green=False)
+    bot.deliver(*pull.push())
+    pull.job("labeller", "skipped")
+    assert ("the first check to appear" in pull.say("merge"), pull.merged) == (True, False)
