@@ -12,6 +12,7 @@ from bot.github import wire
 from bot.github.connection import Connection
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import repo_path
+from bot.github.replies import Reply
 
 RENEW_EARLY = timedelta(minutes=5)
 
@@ -42,6 +43,9 @@ class App:
             if not grant or grant.expiring or (grant.borrowed and not borrow):
                 grant = self._grants[repo] = self._new_grant(repo, borrow)
             return grant
+
+    def installation(self, repo: str) -> Reply:
+        return self._connection.send(self._auth.create_jwt(), "GET", f"{repo_path(repo)}/installation")
 
     def forget(self, repo: str) -> None:
         with self._lock:

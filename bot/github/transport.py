@@ -44,6 +44,14 @@ class Transport:
         """`public` lets an App try a repository that it is not installed on."""
         return self._send(repo, "GET", path, query, public=public).parse(shape)
 
+    def get_absolute(self, repo: str, path: str, query: Query | None = None) -> Reply:
+        """A path from the API's root, asked with this repository's credentials."""
+        token = self._app.grant(repo).token if self._app else self._token
+        return self._connection.send(token, "GET", path, query)
+
+    def installation(self, repo: str) -> Reply | None:
+        return self._app.installation(repo) if self._app else None
+
     def pages(self, repo: str, path: str, shape: type[list[T]], query: Query | None = None) -> Iterator[T]:
         for page in self.each_page(repo, path, shape, query):
             yield from page

@@ -35,6 +35,10 @@ class App:
     id: str = "4242"
     slug: str = "nightlybot"
     token_lifetime: float = 3600
+    permissions: dict = field(
+        default_factory=lambda: {"issues": "write", "contents": "read", "metadata": "read"}
+    )
+    events: list = field(default_factory=list)
     installations: dict = field(default_factory=dict)  # id -> names of repositories
 
     @property
@@ -107,8 +111,8 @@ def _installation(state, number):
         "access_tokens_url": f"{state.url}/app/installations/{number}/access_tokens",
         "repositories_url": f"{state.url}/installation/repositories",
         "html_url": f"{state.web_url}/settings/installations/{number}",
-        "events": [],
-        "permissions": {"issues": "write", "contents": "read", "metadata": "read"},
+        "events": state.app.events,
+        "permissions": state.app.permissions,
     }
 
 

@@ -11,6 +11,7 @@ from tests.fake_github import (
     comments,
     commits,
     contents,
+    directory,
     graphql,
     issues,
     pulls,
@@ -36,6 +37,7 @@ _ROUTES = [
         collaborators.ROUTES,
         graphql.ROUTES,
         contents.ROUTES,
+        directory.ROUTES,
         checks.ROUTES,
         pulls.ROUTES,
     )

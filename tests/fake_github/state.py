@@ -74,6 +74,8 @@ class Repo:
     has_issues: bool = True
     can_push: bool = True  # the bot's access
     issues: dict = field(default_factory=dict)
+    labels: list = field(default_factory=list)
+    hooks: dict | None = None  # URL -> events; None if the bot may not see them
     deleted: set = field(default_factory=set)
     moved: dict = field(default_factory=dict)  # old number -> issue
     commits: list = field(default_factory=list)
@@ -103,6 +105,8 @@ class State:
         self.ids = itertools.count(1001)
         self.clock_offset = timedelta()
         self.repos = {}
+        self.accounts = set()
+        self.teams = {}  # organisation -> slugs, where the bot may list them
         self.tokens = {}
         self.storage = None
         self.app = None

@@ -1,0 +1,1 @@
+"""Compare what the rules turn on with what the credentials and the database allow."""

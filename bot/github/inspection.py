@@ -1,0 +1,90 @@
+"""Reads that tell what our credentials can do, and which names exist."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from bot.github import wire
+from bot.github.errors import Refused
+from bot.github.paths import repo_path, segment
+from bot.github.transport import PAGE_SIZE, Transport
+
+_MOST_PAGES = 100
+
+
+class Installed(Struct):
+    app_slug: str
+    permissions: dict[str, str]
+    events: list[str]
+    suspended_at: str | None = None
+
+
+class Repository(Struct):
+    private: bool
+    has_issues: bool = True
+    archived: bool = False
+    permissions: dict[str, bool] = {}  # of the token's account, not of the token
+
+
+class _Hook(Struct):
+    active: bool
+    events: list[str]
+    config: dict[str, Any]
+
+
+class _Team(Struct):
+    slug: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    repository: Repository
+    scopes: set[str] | None  # only a classic token has them
+
+
+class Inspection:
+    def __init__(self, api: Transport) -> None:
+        self._api = api
+
+    def installation(self, repo: str) -> Installed | None:
+        """None when we are no App. Raises Refused if it is not installed there."""
+        reply = self._api.installation(repo)
+        return reply.parse(Installed) if reply else None
+
+    def repository(self, repo: str) -> Seen:
+        reply = self._api.get_absolute(repo, repo_path(repo))
+        scopes = reply.headers.get("x-oauth-scopes")
+        return Seen(reply.parse(Repository), set(scopes.replace(",", " ").split()) if scopes else None)
+
+    def labels(self, repo: str) -> set[str]:
+        return {label.name.lower() for label in self._api.pages(repo, "/labels", list[wire.Label])}
+
+    def hook_events(self, repo: str, path: str) -> set[str] | None:
+        """Of the repository's own webhooks that end in `path`; None if we can see none."""
+        try:
+            hooks = list(self._api.pages(repo, "/hooks", list[_Hook]))
+        except Refused:
+            return None
+        ours = [hook for hook in hooks if str(hook.config.get("url", "")).rstrip("/").endswith(path)]
+        return {event for hook in ours if hook.active for event in hook.events} if ours else None
+
+    def has_user(self, repo: str, login: str) -> bool:
+        reply = self._api.get_absolute(repo, f"/users/{segment(login)}")
+        if reply.status != 404:
+            reply.check()
+        return reply.status != 404
+
+    def teams(self, repo: str, organisation: str) -> set[str] | None:
+        """None if we may not list them."""
+        slugs: set[str] = set()
+        for page in range(1, _MOST_PAGES + 1):
+            query = {"per_page": PAGE_SIZE, "page": page}
+            reply = self._api.get_absolute(repo, f"/orgs/{segment(organisation)}/teams", query)
+            try:
+                slugs.update(team.slug.lower() for team in reply.parse(list[_Team]))
+            except Refused:
+                return None
+            if reply.next_page() is None:
+                return slugs
+        return None

@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli.main import main
+from bot.store.database import DATABASE_FILE, open_database
+from tests.fake_github import FakeGitHub
+from tests.nights import REPO, rules_text
+
+MANIFEST = json.loads((Path(__file__).parents[2] / "examples/app-manifest.json").read_text())
+RULES = rules_text(
+    f"""
+owners:
+  - {{cc: [ann, acme/vision], labels: [Vision]}}
+  - {{match: {{nightly: elsewhere}}, labels: [other]}}
+pull_requests:
+  {REPO}: {{ci_comment: true, merge: {{method: squash}}}}
+""",
+    rerun="{workflow: rerun.yml}",
+)
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rules").mkdir()
+    Path("rules/rules.yml").write_text(RULES)
+    with FakeGitHub() as hub:
+        hub.add_repo(REPO, labels=["vision"])
+        hub.state.accounts.update(["ann", "acme"])
+        hub.state.teams["acme"] = ["vision"]
+        yield hub
+        assert not hub.writes
+
+
+def doctor(hub, *options, **environ):
+    environ = hub.environ() | {"NIGHTLYBOT_WEBHOOK_SECRET": "secret"} | environ
+    done = CliRunner(env=environ).invoke(main, ["doctor", "--data", "data", *options], catch_exceptions=False)
+    faults = "\n".join(line for line in done.stdout.splitlines() if line.startswith("fault"))
+    assert done.exit_code == bool(faults), done.output
+    return faults, done.stdout
+
+
+def as_app(hub, *repos):
+    app = hub.add_app(*repos)
+    Path("key.pem").write_text(app.private_key)
+    names = ("TOKEN", "APP_ID", "APP_KEY_FILE")
+    return {f"NIGHTLYBOT_GITHUB_{n}": v for n, v in zip(names, ("", app.id, "key.pem"), strict=True)}
+
+
+def test_an_app_made_from_the_manifest_has_no_fault(hub):
+    environ = as_app(hub, REPO)
+    hub.state.app.permissions = MANIFEST["default_permissions"]
+    hub.state.app.events = MANIFEST["default_events"]
+    assert doctor(hub, **environ)[1].endswith("No fault found\n")
+    assert not Path("data").exists()
+
+
+def test_names_what_an_app_lacks(hub):
+    environ = as_app(hub, REPO)
+    faults, _ = doctor(hub, **environ)
+    for name in ("actions: write", "checks: read", "statuses: read", "contents: write"):
+        assert f"missing permission {name}," in faults
+    for name in ("check_run", "status", "workflow_run", "pull_request", "pull_request_review"):
+        assert f"missing webhook event {name}," in faults
+    assert doctor(hub, "--no-server", **environ)[0] == ""
+
+
+def test_names_labels_handles_and_teams(hub):
+    hub.state.repo(REPO).labels.clear()
+    hub.state.accounts.remove("ann")
+    hub.state.teams["acme"] = []
+    faults, _ = doctor(hub)
+    assert len(faults.splitlines()) == 3
+    assert all(text in faults for text in ("label 'Vision'", "handle ann", "team acme/vision"))
+
+
+def test_says_what_a_token_does_not_reveal(hub):
+    hub.state.teams.clear()
+    faults, output = doctor(hub)
+    assert not faults
+    assert "3 left unknown" in output
+    assert "contents: write" in output
+    hub.state.repo(REPO).hooks = {"https://bot.example/webhooks/github": ["issues"]}
+    assert "missing webhook event issue_comment" in doctor(hub)[0]
+
+
+def test_bad_credentials(hub):
+    assert "401" in doctor(hub, NIGHTLYBOT_GITHUB_TOKEN="wrong")[0]
+    assert "WEBHOOK_SECRET" in doctor(hub, NIGHTLYBOT_WEBHOOK_SECRET="")[0]
+    assert "not installed" in doctor(hub, **as_app(hub))[0]
+
+
+def test_the_database_in_preview_mode(hub):
+    open_database(Path("data")).dispose()
+    assert "is up to date" in doctor(hub, NIGHTLYBOT_GITHUB_TOKEN="")[1]
+    Path("data", DATABASE_FILE).write_text("no database" * 100)
+    assert "not a database" in doctor(hub, NIGHTLYBOT_GITHUB_TOKEN="")[0]
+    assert not hub.requests
