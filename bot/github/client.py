@@ -10,6 +10,7 @@ from bot.github.checks import Checks
 from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
+from bot.github.inspection import Inspection
 from bot.github.paths import segment
 from bot.github.transport import PAGE_SIZE, Transport
 from bot.github.types import IssueState, PullHead, RemoteComment, RemoteIssue
@@ -29,6 +30,7 @@ class GitHub:
         self.actions = Actions(self._api)
         self.checks = Checks(self._api)
         self.contents = Contents(self._api)
+        self.inspection = Inspection(self._api)
 
     def login(self, repo: str) -> str | None:
         """The author of what we write, or None if the token cannot tell."""
@@ -50,6 +52,13 @@ class GitHub:
         listed = self._api.pages(repo, "/issues", list[wire.Issue], query)
         issues = {issue.number: issue.ours(repo) for issue in listed if issue.pull_request is None}
         return list(issues.values())
+
+    def open_issues(self, repo: str, author: str | None) -> list[RemoteIssue]:
+        """Oldest first."""
+        query = {"state": "open", "sort": "created", "direction": "asc"}
+        query |= {"creator": author} if author else {}
+        listed = self._api.pages(repo, "/issues", list[wire.Issue], query)
+        return [issue.ours(repo) for issue in listed if issue.pull_request is None]
 
     def create_issue(self, repo: str, title: str, body: str, labels: Iterable[str]) -> RemoteIssue:
         """Without push access GitHub drops the labels in silence; the result shows which it kept."""

@@ -10,10 +10,11 @@ from bot.github.client import GitHub
 from bot.github.errors import Refused
 from bot.github.types import RemoteComment, RemoteIssue
 from bot.publish.once import Once, Unsettled
+from bot.publish.saved_state import pack_state
 from bot.publish.views import Views
 from bot.render.body import issue_body
 from bot.render.comment import event_comment
-from bot.render.markers import comment_marker, issue_marker, with_region
+from bot.render.markers import comment_marker, issue_marker, state_marker, with_region
 from bot.render.title import issue_title
 from bot.store.publications import EventRow, find_events, get_publication, save_publication, update_events
 from bot.triage.issue import Issue
@@ -135,8 +136,12 @@ class IssueSync:
         self._note(labels=self._publication.labels + fresh)
 
     def _body(self, present: str) -> str:
-        token = self._publication.token
-        return with_region(present, token, lambda room: issue_body(self._context, self._issue, room))
+        return with_region(present, self._publication.token, self._region)
+
+    def _region(self, room: int) -> str:
+        state = pack_state(self._issue, issue_title(self._context, self._issue), room // 3)
+        marker = f"\n\n{state_marker(state)}" if state else ""
+        return issue_body(self._context, self._issue, room - len(marker)) + marker
 
     def _note(self, **values: object) -> None:
         if all(getattr(self._publication, name) == value for name, value in values.items()):

@@ -21,7 +21,7 @@ from bot.store.issues import Destination, StoredIssues, repos_with_issues
 from bot.store.log_links import LogPlace, log_token
 from bot.store.publications import find_events, get_publication, open_issues_blaming
 from bot.store.ranges import known_ranges
-from bot.triage.issue import Issue
+from bot.triage.issue import FORGOTTEN_RUN, Issue
 
 MOST_LISTED = 200  # in each repository
 
@@ -63,7 +63,7 @@ class Views:
             return self._reference(issue.stream.repo, issue_id, seen_from=issue.id)
 
         def log_url(run: int, key: CaseKey) -> str:
-            base = self._settings.public_url
+            base = self._settings.public_url if run != FORGOTTEN_RUN else ""
             return base and f"{base}/logs/{log_token(self._engine, LogPlace(run, key))}"
 
         context = Context(

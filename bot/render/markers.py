@@ -1,5 +1,6 @@
 """The hidden markers by which the bot knows its own issues and comments. Format version 1."""
 
+import re
 from collections.abc import Callable
 
 from bot.render.fitting import BODY_LIMIT
@@ -13,6 +14,19 @@ def issue_marker(token: str) -> str:
 
 def comment_marker(token: str) -> str:
     return f"<!-- nightlybot:comment v1 {token} -->"
+
+
+def state_marker(state: str) -> str:
+    """It has to be the last thing in the region."""
+    return f"<!-- nightlybot:state v1 {state} -->"
+
+
+def find_state(body: str) -> tuple[str, str] | None:
+    """The token of the body's region, and its state."""
+    begin = re.search(r"<!-- nightlybot:issue v1 ([0-9a-f]{32}) -->", body)
+    region, closed, _ = body[begin.end() :].partition(_END) if begin else ("", "", "")
+    state = re.fullmatch(state_marker(r"(\S+)"), region.rstrip().rpartition("\n")[2])
+    return (begin[1], state[1]) if begin and closed and state else None
 
 
 def with_region(body: str, token: str, render: Callable[[int], str]) -> str:

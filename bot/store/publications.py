@@ -66,6 +66,11 @@ def issue_with_number(connection: Connection, repo: str, number: int) -> int | N
     return found
 
 
+def issues_by_token(connection: Connection, repo: str) -> dict[str, int]:
+    rows = connection.execute(select(issues.c.id, issues.c.publication).filter_by(repo=repo))
+    return {json.decode(row.publication, type=Publication).token: row.id for row in rows}
+
+
 def open_issues_blaming(connection: Connection, repo: str, culprit: str) -> list[int]:
     query = select(issues.c.id).filter_by(repo=repo, is_open=True, culprit=culprit)
     return list(connection.scalars(query.order_by(issues.c.id)))

@@ -46,7 +46,7 @@ def stream_id(connection: Connection, stream: Stream) -> int:
     return found
 
 
-def _add_stream(connection: Connection, stream: Stream) -> None:
+def add_stream(connection: Connection, stream: Stream) -> None:
     insert_if_new(connection, streams, repo=stream.repo, nightly=stream.nightly, branch=stream.branch)
 
 
@@ -57,7 +57,7 @@ def streams_of(connection: Connection, repo: str) -> list[Stream]:
 
 
 def last_report(connection: Connection, stream: Stream) -> RunRow | None:
-    _add_stream(connection, stream)  # one that has never reported can have an issue too
+    add_stream(connection, stream)  # one that has never reported can have an issue too
     run_id = connection.scalar(
         select(func.max(runs.c.id)).filter_by(stream_id=stream_id(connection, stream), is_answer=None)
     )
@@ -67,7 +67,7 @@ def last_report(connection: Connection, stream: Stream) -> RunRow | None:
 def add_run(connection: Connection, upload: Upload, now: float) -> tuple[int, bool]:
     """The run's id, and whether it is new."""
     stream = upload.stream
-    _add_stream(connection, stream)
+    add_stream(connection, stream)
     is_new = insert_if_new(
         connection,
         runs,

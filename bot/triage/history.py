@@ -71,6 +71,10 @@ class History:
         key = self.cases[position]
         return self._intern(key._replace(config=(("", metric), *key.config)))  # no real key is empty
 
+    def position_of(self, key: CaseKey) -> int:
+        """A case that no night has brought gets one too."""
+        return self._intern(key)
+
     def newest_first(self) -> Iterator[Night]:
         return map(self.night, reversed(self.days))
 
@@ -91,7 +95,8 @@ class History:
         return next(night.runs[-1] for night in self.newest_first() if night.runs)
 
     def run_info(self, day: date, number: int) -> RunInfo | None:
-        return next((info for info in self.night(day).runs if info.number == number), None)
+        runs = self.night(day).runs if day in self.days else []
+        return next((info for info in runs if info.number == number), None)
 
     def result(self, day: date, number: int, key: CaseKey) -> Result:
         """The result, with its message and log, that gave this case its outcome in that run."""

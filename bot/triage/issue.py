@@ -42,6 +42,9 @@ class State(StrEnum):
 UNRECOVERED = frozenset({State.FAILING, State.PASSING, State.SKIPPED, State.NOT_RUN, State.RETIRED})
 
 
+FORGOTTEN_RUN = 0  # stands for a run that was in a database since lost
+
+
 class Mark(Struct, frozen=True):
     """A place in a stream's history."""
 

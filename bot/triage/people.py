@@ -12,7 +12,7 @@ from bot.triage.rows import new_row
 
 Selects = Callable[[Member], bool]
 
-_REOPENED = "a person reopened it"
+REOPENED = "a person reopened it"
 
 
 def close(board: Board, issue: Issue, closure: Closure, fix_commit: str = "") -> None:
@@ -33,7 +33,7 @@ def accept(board: Board, issue: Issue, closure: Closure) -> None:
 
 
 def reopen(board: Board, issue: Issue) -> None:
-    issue.keep_open = _REOPENED
+    issue.keep_open = REOPENED
     original = None if issue.duplicate_of is None else board.original_of(issue)
     board.revive(issue)
     if original and (rows := [row for row in original.unrecovered if row.moved_from == issue.id]):
@@ -48,7 +48,7 @@ def give_up_reopening(board: Board, issue: Issue) -> None:
 
 def settle_without_cases(issue: Issue, is_open: bool) -> None:
     issue.closed, issue.close_reason = (None, None) if is_open else (issue.checked, "not_planned")
-    issue.keep_open = _REOPENED if is_open else ""
+    issue.keep_open = REOPENED if is_open else ""
 
 
 def merge(board: Board, duplicate: Issue, original: Issue) -> None:
@@ -113,7 +113,7 @@ def failing_cases(board: Board, selects: Selects) -> list[Member]:
 
 def track(board: Board, issue: Issue, rows: list[Member]) -> None:
     reason = "a person asked for these cases to be tracked in another issue"
-    issue.keep_open = issue.keep_open if issue.keep_open == _REOPENED else ""
+    issue.keep_open = issue.keep_open if issue.keep_open == REOPENED else ""
     homes = board.homes()
     for old in {home.id: home for row in rows if (home := homes.get(row.case))}.values():
         if old is not issue:

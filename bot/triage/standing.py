@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.results.status import Verdict
 from bot.triage.history import History
-from bot.triage.issue import Mark, Member, Onset, State
+from bot.triage.issue import FORGOTTEN_RUN, Mark, Member, Onset, State
 
 LOOKBACK = 365  # nights
 
@@ -91,6 +91,9 @@ def _onset(
             return member.onset  # nothing before this failure has changed since it was worked out
         else:
             bad, good, streak = mark, None, 0
+    recovered_since = member and good and streak >= needed and good.night > member.since
+    if member and member.onset.bad.run == FORGOTTEN_RUN and not recovered_since:
+        return member.onset  # read back from the issue; the history lacks those nights
     return Onset(bad, good)
 
 

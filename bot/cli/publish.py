@@ -1,0 +1,125 @@
+"""nightlybot publish"""
+
+import fcntl
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.path_config import with_rules
+from bot.cli.rules_option import rules_option
+from bot.cli.run_options import printable, run_options, warn
+from bot.cli.serve import data_option
+from bot.errors import UserError
+from bot.results.options import RunOptions
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from bot.jobs.one_shot import Outcome
+    from bot.results.model import Run
+    from bot.rules.ruleset import Rules
+
+_DONE = {"open": "opened", "update": "updated", "close": "closed", "reopen": "reopened"}
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@rules_option
+@data_option
+@run_options
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(min=0),
+    default=120,
+    show_default=True,
+    help="For how long calls to GitHub that fail are tried again.",
+)
+def publish(
+    paths: tuple[Path, ...], rules_folder: Path | None, data: Path, options: RunOptions, timeout: float
+) -> None:
+    """Read these files or folders as one run, write its issues to GitHub, and exit.
+
+    It needs no server. Keep the data folder for the next run, which finishes whatever this one could not.
+    """
+    from bot.jobs.one_shot import one_shot_services, publish_run
+    from bot.rules.load import load_rules
+    from bot.settings import load_settings
+
+    logging.basicConfig(format="%(levelname)s %(message)s")
+    settings, rules = load_settings(), load_rules(rules_folder)
+    run = _read(paths, options, rules)
+    if settings.preview:
+        warn("preview mode: nothing is sent to GitHub without NIGHTLYBOT_GITHUB_TOKEN or an App")
+    with _database(data, settings.database_url) as engine:
+        outcome = publish_run(one_shot_services(settings, engine, rules, run.repo, data), run, timeout)
+    _report(outcome)
+
+
+def _read(paths: tuple[Path, ...], options: RunOptions, rules: "Rules") -> "Run":
+    from bot.cli.ci_variables import current_build
+    from bot.results.reading import read_run
+    from bot.results.upload import ready_to_upload
+
+    build = current_build(os.environ)
+    run = read_run(paths, with_rules(options, rules, build.nightly), warn)
+    if additions := build.additions(run):
+        taken = ", ".join(f"{name} {value}" for name, value in additions.items())
+        click.echo(printable(f"From {build.system}: {taken}"), err=True)
+    if build.pull_request and not run.branch:
+        warn("this is a pull request's build, but without --branch its results count as the default branch's")
+    return ready_to_upload(run, paths, datetime.now(UTC).date(), build)
+
+
+@contextmanager
+def _database(data: Path, url: str) -> Iterator["Engine"]:
+    """Ours alone while it is open, and one file once it is closed, even if the job is cancelled."""
+    from bot.store.database import open_database
+
+    try:
+        data.mkdir(parents=True, exist_ok=True, mode=0o700)
+        folder = os.open(data, os.O_RDONLY)
+    except OSError as error:
+        raise UserError(f"{data}: cannot be used as the data folder: {error.strerror}") from None
+    handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        engine = open_database(data, url)
+        try:
+            yield engine
+        finally:
+            engine.dispose()  # the last connection to close folds SQLite's log into the file
+    finally:
+        signal.signal(signal.SIGTERM, handler)
+        os.close(folder)
+
+
+def _report(outcome: "Outcome") -> None:
+    if outcome.recovered:
+        numbers = ", ".join(f"#{number}" for number in outcome.recovered)
+        warn(f"the database was new or out of date; caught up from {numbers} on GitHub")
+    if not outcome.is_new:
+        click.echo("This run was already there")
+    for progress in outcome.runs:
+        for issue in progress.issues if progress.state == "done" else []:
+            number = "" if issue.number is None else f"#{issue.number}"
+            words = (_DONE.get(issue.action, issue.action), number, issue.title, issue.url)
+            click.echo(printable(" ".join(filter(None, words))))
+        for note in progress.notes:
+            click.echo(printable(f"Note: {note}"))
+        if progress.waiting_for_shards:
+            click.echo("Waiting for the night's other shards")
+    if outcome.left:
+        causes = list(dict.fromkeys(printable(job.error) for job in outcome.left if job.error))[:10]
+        count = f"{len(outcome.left)} job{' is' if len(outcome.left) == 1 else 's are'}"
+        raise UserError("\n  ".join([f"{count} left for the next `publish` with this database:", *causes]))
+    if not any(progress.issues for progress in outcome.runs):
+        click.echo("No issue changed")

@@ -1,0 +1,120 @@
+"""Do a run's work in this process and stop: no server, no worker."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine
+
+from bot.errors import UserError
+from bot.github.errors import GitHubError, Unavailable
+from bot.jobs.intake import Progress, accept_run, progress_of
+from bot.jobs.queue import Kind, Queue
+from bot.jobs.recovery import recover_issues
+from bot.jobs.running import LONGEST_PAUSE, queue_start_up_work, run_due_jobs
+from bot.jobs.services import Services
+from bot.results.model import Run
+from bot.rules.ruleset import Rules
+from bot.rules.watch import RulesWatcher
+from bot.settings import Settings
+from bot.store.jobs import Job, JobState, find_jobs, update_job
+from bot.store.publications import find_events
+from bot.store.runs import find_run
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    is_new: bool
+    recovered: list[int]
+    runs: list[Progress]  # this one, after any that an earlier call left unfinished
+    left: list[Job]
+
+
+class _FixedRules(RulesWatcher):
+    def __init__(self, rules: Rules) -> None:
+        self._fixed = rules
+        super().__init__(None, Path())
+
+    def current(self) -> Rules:
+        return self._fixed
+
+
+class _Queue(Queue):
+    def add(self, connection: Connection, repo: str, kind: Kind, subject: int = 0) -> None:
+        if kind is not Kind.BISECT:  # nobody would be there to take the answers
+            super().add(connection, repo, kind, subject)
+
+
+def one_shot_services(settings: Settings, engine: Engine, rules: Rules, repo: str, data: Path) -> Services:
+    if not rules.repos():  # whoever holds the credentials has named it
+        rules = Rules(rules.document.model_copy(update={"repos": [repo]}), None, rules.expected)
+    # Nothing would answer a command, or serve a link.
+    settings = replace(settings, handle="", public_url="")
+    services = Services.of(settings, engine, _Queue(wake=lambda *_: None), None, data)
+    return replace(services, rules=_FixedRules(rules))
+
+
+def publish_run(
+    services: Services, run: Run, patience: float, sleep: Callable[[float], None] = time.sleep
+) -> Outcome:
+    """Nothing is tried a second time after `patience` seconds."""
+    deadline, repo = services.now() + patience, run.repo.lower()
+    run_id, is_new = accept_run(services, run)
+    recovered = _recover(services, run_id, deadline, sleep)
+    queue_start_up_work(services)
+    with services.engine.begin() as connection:
+        jobs = find_jobs(connection, repo=repo)
+        unfinished = {job.subject for job in jobs if job.kind == Kind.TRIAGE}
+        unfinished |= {row.event.run.number for row in find_events(connection, repo=repo, published=False)}
+        for job in jobs:
+            # A longer wait is one that GitHub has asked for.
+            if job.state == JobState.PENDING and job.due_at <= services.now() + LONGEST_PAUSE:
+                update_job(connection, job, attempts=0, due_at=min(job.due_at, services.now()))
+    _work(services, repo, deadline, sleep)
+    runs = [progress for number in sorted(unfinished) if (progress := progress_of(services, number))]
+    return Outcome(is_new, recovered, runs, _owed(services, repo))
+
+
+def _recover(services: Services, run_id: int, deadline: float, sleep: Callable[[float], None]) -> list[int]:
+    """Every time, since an older copy of the database looks like any other."""
+    with services.engine.connect() as connection:
+        row = find_run(connection, run_id)
+    pause = 1.0
+    while services.github and row:
+        try:
+            return recover_issues(services, services.github, row)
+        except GitHubError as error:
+            wait = max(error.retry_after or 0, pause) if isinstance(error, Unavailable) else None
+            if wait is None or services.now() + wait > deadline:
+                raise UserError(
+                    f"cannot list the open issues: {error}\nThe run is stored; the next `publish` files it."
+                ) from None
+            logger.warning("listing the open issues waits %.0f s: %s", wait, error)
+            sleep(wait)
+            pause = min(pause * 2, LONGEST_PAUSE)
+    return []
+
+
+def _work(services: Services, repo: str, deadline: float, sleep: Callable[[float], None]) -> None:
+    def pending() -> list[Job]:
+        return [job for job in _owed(services, repo) if job.state == JobState.PENDING]
+
+    def only_retries_left() -> bool:
+        now = services.now()
+        return now > deadline and all(job.attempts or job.due_at > now for job in pending())
+
+    while True:
+        run_due_jobs(services, repo, only_retries_left)
+        due = min((job.due_at for job in pending()), default=None)
+        if due is None or max(due, services.now()) > deadline:
+            return
+        sleep(max(due - services.now(), 0))
+
+
+def _owed(services: Services, repo: str) -> list[Job]:
+    with services.engine.connect() as connection:
+        return [job for job in find_jobs(connection, repo=repo) if job.state != JobState.SCHEDULED]

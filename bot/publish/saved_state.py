@@ -1,0 +1,205 @@
+"""What an issue remembers for a bot that has lost its database. The format is in docs/architecture.md."""
+
+import base64
+import zlib
+from collections import Counter
+from datetime import date
+from functools import cache
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from bot.logs.redact import redact
+from bot.results.model import CaseKey
+from bot.triage.issue import (
+    FORGOTTEN_RUN,
+    Basis,
+    Evidence,
+    Failure,
+    Flakiness,
+    Issue,
+    Mark,
+    Member,
+    Onset,
+    Slowdown,
+    State,
+)
+from bot.triage.night import RunInfo, Stream
+
+MOST_CHARACTERS = 16_000
+MOST_UNPACKED = 4 * 2**20
+MOST_ROWS = 5000
+MOST_GROUPS = 30
+_OUTPUT = 1500
+
+Handle = Annotated[str, Meta(pattern=r"\A@?[\w.-]+(/[\w.-]+|\[bot\])?\Z", max_length=200)]
+
+
+class SavedRow(Struct, frozen=True, array_like=True):
+    stream: Stream
+    key: CaseKey
+    failure: Failure
+    since: date
+    good: date | None
+    fixed: date | None
+    slowdown: Slowdown | None
+    flaky: Flakiness | None
+
+    def member(self, position: int) -> Member:
+        good = Mark(self.good, FORGOTTEN_RUN) if self.good else None
+        return Member(
+            stream=self.stream,
+            position=position,
+            key=self.key,
+            failure=self.failure,
+            onset=Onset(Mark(self.since, FORGOTTEN_RUN), good),
+            state=State.FIXED if self.fixed else State.FAILING,
+            state_since=self.fixed,
+            slowdown=self.slowdown,
+            shown_flaky=self.flaky,
+        )
+
+
+class Unnamed(Struct, frozen=True, array_like=True):
+    """Failing cases for whose names there was no room."""
+
+    stream: Stream
+    status: str
+    since: date
+    good: date | None
+    count: Annotated[int, Meta(ge=1)]
+
+
+class Saved(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    stream: Stream
+    basis: Basis
+    opened: date
+    title: str
+    rows: Annotated[list[SavedRow], Meta(min_length=1, max_length=MOST_ROWS)]
+    unnamed: Annotated[list[Unnamed], Meta(max_length=MOST_GROUPS)] = []
+    signature: str = ""
+    evidence: Evidence | None = None
+    cc: list[Handle] = []
+    pinged: list[Handle] = []
+    labels: list[str] = []
+    keep_open: bool = False
+    moved_together: bool = False
+
+
+def pack_state(issue: Issue, title: str, room: int) -> str:
+    """Empty if the issue has no cases, or not even one fits."""
+    fixed = [row for row in issue.members if row.state is State.FIXED]
+    # Those that broke last come first: a rare first bad night is the hardest to tell from a count.
+    members = sorted(issue.unrecovered, key=lambda row: (-row.since.toordinal(), row.position)) + fixed
+    named, evidence = min(len(members), MOST_ROWS), _evidence(issue.evidence)
+    room = min(room, MOST_CHARACTERS)
+    clean = cache(redact)
+    while named:
+        saved = Saved(
+            stream=issue.stream,
+            basis=issue.basis,
+            opened=issue.opened,
+            title=title,
+            rows=[_row(member) for member in members[:named]],
+            unnamed=_unnamed(members[named:]),
+            signature=issue.signature,
+            evidence=evidence,
+            cc=issue.cc,
+            pinged=issue.pinged,
+            labels=issue.labels,
+            keep_open=bool(issue.keep_open),
+            moved_together=issue.moved_together,
+        )
+        content = msgspec.json.encode(_each_text(msgspec.to_builtins(saved), clean))
+        text = base64.b64encode(zlib.compress(content)).decode()
+        if (excess := max(len(text) / max(room, 1), len(content) / MOST_UNPACKED)) <= 1:
+            return text
+        if evidence and (evidence.bad_output or evidence.good_output):
+            evidence = replace(evidence, bad_output="", good_output="")
+        elif evidence and named == 1:
+            evidence = None
+        else:
+            named = max(int(named * 0.9 / excess), 1) if named > 1 else 0
+    return ""
+
+
+def unpack_state(text: str, repo: str) -> Saved:
+    """Raises ValueError. Anyone who can edit the issue can have written this."""
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError("it is too long")
+    inflater = zlib.decompressobj()
+    try:
+        content = inflater.decompress(base64.b64decode(text, validate=True), MOST_UNPACKED)
+        if not inflater.eof:
+            raise ValueError("it is cut short, or too large when unpacked")
+        saved = msgspec.json.decode(content, type=Saved)
+    except (zlib.error, msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(str(error)) from None
+    parts: list[SavedRow | Unnamed] = [*saved.rows, *saved.unnamed]
+    if any(stream.repo != repo for stream in (saved.stream, *(part.stream for part in parts))):
+        raise ValueError("it is about another repository")
+    days = [saved.opened, *(part.since for part in parts), *(row.fixed for row in saved.rows if row.fixed)]
+    if not all(1970 <= day.year < 3000 for day in days):
+        raise ValueError("it holds an impossible date")
+    if saved.basis is Basis.SILENCE or not all(map(_is_plausible, saved.rows)):
+        raise ValueError("it holds an impossible row")
+    return replace(saved, evidence=_evidence(saved.evidence))  # no run of ours has its numbers
+
+
+def _is_plausible(row: SavedRow) -> bool:
+    if flaky := row.flaky:
+        counts = 0 <= flaky.failures <= flaky.nights and flaky.nights > 0 and 0 < flaky.streak <= 365
+        if not counts or flaky.recent.strip("PFK"):
+            return False
+    if slow := row.slowdown:
+        levels = (slow.old, slow.first, slow.reported, slow.now, slow.noise, *slow.recent)
+        return slow.measure.better in ("lower", "higher") and all(0 <= level < 1e39 for level in levels)
+    return True
+
+
+def _row(member: Member) -> SavedRow:
+    """Without what changes from night to night, or what the next failure brings again."""
+    slow, good = member.slowdown, member.onset.good
+    return SavedRow(
+        member.stream,
+        member.key,
+        replace(member.failure, message=""),
+        member.since,
+        good.night if good else None,
+        member.state_since if member.state is State.FIXED else None,
+        slow and replace(slow, case=0, now=slow.reported, recent=[slow.old, slow.reported], earlier=[]),
+        member.flaky or member.shown_flaky,
+    )
+
+
+def _unnamed(members: list[Member]) -> list[Unnamed]:
+    rows = (row for row in members if row.unrecovered and not row.slowdown)
+    groups = Counter(
+        (row.stream, row.failure.status, row.since, row.onset.good.night if row.onset.good else None)
+        for row in rows
+    )
+    return [Unnamed(*group, count) for group, count in groups.most_common(MOST_GROUPS)]
+
+
+def _evidence(evidence: Evidence | None) -> Evidence | None:
+    def run(info: RunInfo) -> RunInfo:
+        return replace(info, number=FORGOTTEN_RUN, environment={}, error="", shard="")
+
+    return evidence and replace(
+        evidence,
+        bad=run(evidence.bad),
+        good=evidence.good and run(evidence.good),
+        bad_output=redact(evidence.bad_output)[-_OUTPUT:],
+        good_output=redact(evidence.good_output)[-_OUTPUT:],
+    )
+
+
+def _each_text(value: Any, change: Any) -> Any:
+    """Encoding hides nothing, so what the visible text redacts is redacted here too."""
+    if isinstance(value, dict):
+        return {key: _each_text(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
