@@ -1,7 +1,7 @@
 """GitHub's webhook deliveries: which are kept, and what handles each."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
@@ -39,8 +39,14 @@ class _Repository(msgspec.Struct):
     full_name: str
 
 
+class _Numbered(msgspec.Struct):
+    number: Annotated[int, msgspec.Meta(ge=1, lt=2**31)] | None = None  # what a column holds
+
+
 class _Envelope(msgspec.Struct):
     repository: _Repository | None = None
+    issue: _Numbered | None = None
+    pull_request: _Numbered | None = None
 
 
 def accept_delivery(services: Services, guid: str, event: str, body: bytes) -> bool:

@@ -48,7 +48,7 @@ def notice_delivery(services: Services, payload: dict[str, Any]) -> None:
 def _our_issue(services: Services, payload: dict[str, Any]) -> int | None:
     actions = ("closed", "reopened", "deleted", "transferred", "locked", "unlocked")
     number = payload["issue"].get("number") if isinstance(payload.get("issue"), dict) else None
-    if payload.get("action") not in actions or type(number) is not int or not 0 < number < 2**31:
+    if payload.get("action") not in actions or not isinstance(number, int):
         return None
     with services.engine.connect() as connection:
         return issue_with_number(connection, payload["repository"]["full_name"].lower(), number)
