@@ -12,6 +12,7 @@ from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
 from bot.github.histories import Histories
+from bot.github.inspection import Inspection
 from bot.github.merges import Merges
 from bot.github.paths import segment
 from bot.github.pinning import pin
@@ -39,6 +40,7 @@ class GitHub:
         self.histories = Histories(self._api)
         self.merges = Merges(self._api)
         self.pulls = Pulls(self._api)
+        self.inspection = Inspection(self._api)
 
     def login(self, repo: str) -> str | None:
         """The author of what we write, or None if the token cannot tell."""
@@ -61,8 +63,11 @@ class GitHub:
         issues = {issue.number: issue.ours(repo) for issue in listed if issue.pull_request is None}
         return list(issues.values())
 
-    def open_issues(self, repo: str) -> list[RemoteIssue]:
-        listed = self._api.pages(repo, "/issues", list[wire.Issue], {"sort": "created", "direction": "asc"})
+    def open_issues(self, repo: str, author: str | None = None) -> list[RemoteIssue]:
+        """Oldest first."""
+        query = {"state": "open", "sort": "created", "direction": "asc"}
+        query |= {"creator": author} if author else {}
+        listed = self._api.pages(repo, "/issues", list[wire.Issue], query)
         return [issue.ours(repo) for issue in listed if issue.pull_request is None]
 
     def create_issue(self, repo: str, title: str, body: str, labels: Iterable[str]) -> RemoteIssue:

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from bot.jobs.disabled import disable_rules, disabled_tests
 from bot.jobs.services import Services
-from bot.web.access import require_uploader
+from bot.web.uploaders import calling_uploader
 
 
 def disabled(services: Services) -> Blueprint:
@@ -16,7 +16,7 @@ def disabled(services: Services) -> Blueprint:
         repo = f"{owner}/{name}".lower()
         rules = disable_rules(services, repo) if services.rules.current().lists(repo) else None
         if not (rules and rules.public):
-            require_uploader(services.settings)
+            calling_uploader(services).require(repo)
         if rules is None:
             abort(404, f"repo: the rules do not turn on `disable` for {repo!r}")
         listed = {
