@@ -41,6 +41,7 @@ runs = Table(
     Column("triaged", Boolean, nullable=False),
     Column("notes", Text),
     Column("is_answer", Boolean),  # to a trial, and so no part of any night
+    Column("lost", Text),  # what retention has taken: "logs" or "results"
     UniqueConstraint("fingerprint", name="runs_content"),
     Index("runs_of_night", "stream_id", "night"),
 )
@@ -242,6 +243,8 @@ jobs = Table(
     Column("due_at", Double, nullable=False),
     Column("attempts", Integer, nullable=False),
     Column("error", Text, nullable=False),
+    Column("owed_since", Double),  # unlike `due_at`, a retry does not move it
+    Column("origin", Text),  # the ids of the run or delivery that led to it, for the log
     UniqueConstraint("repo", "kind", "subject", name="jobs_identity"),
 )
 
