@@ -27,6 +27,10 @@ class Settings:
     public_pages: bool = False
     handle: str = "bot"
     write_interval: float = 1.0
+    log_format: str = "text"
+    keep_logs_days: int = 90  # 0 keeps them for good
+    keep_results_days: int = 0
+    keep_jobs_days: int = 90
 
     @property
     def preview(self) -> bool:
@@ -56,6 +60,14 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
             raise UserError(f"NIGHTLYBOT_{name} must start with https:// or http://")
         return value
 
+    def days(name: str, default: int, least: int) -> int:
+        text = get(name, str(default))
+        if not (text.isdecimal() and len(text) < 7) or 0 < int(text) < least:
+            raise UserError(f"NIGHTLYBOT_{name} must be {least} days or more, or 0 for ever, not {text!r}")
+        return int(text)
+
+    if (log_format := get("LOG_FORMAT", Settings.log_format).lower()) not in ("text", "json"):
+        raise UserError(f"NIGHTLYBOT_LOG_FORMAT must be text or json, not {log_format!r}")
     if bool(get("GITHUB_APP_ID")) != bool(get("GITHUB_APP_KEY_FILE")):
         raise UserError("set NIGHTLYBOT_GITHUB_APP_ID and NIGHTLYBOT_GITHUB_APP_KEY_FILE together")
     if get("GITHUB_TOKEN") and get("GITHUB_APP_ID"):
@@ -75,6 +87,11 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         public_pages=_switch("PUBLIC_PAGES", get("PUBLIC_PAGES", "no")),
         handle=get("HANDLE", Settings.handle).removeprefix("@"),
         write_interval=_seconds(get("WRITE_INTERVAL", str(Settings.write_interval))),
+        log_format=log_format,
+        keep_logs_days=days("KEEP_LOGS_DAYS", Settings.keep_logs_days, 1),
+        # A CI job can be run again for 30 days, and a delivery sent again for 3.
+        keep_results_days=days("KEEP_RESULTS_DAYS", Settings.keep_results_days, 31),
+        keep_jobs_days=days("KEEP_JOBS_DAYS", Settings.keep_jobs_days, 7),
     )
 
 

@@ -1,5 +1,6 @@
 """GitHub's webhook deliveries: which are kept, and what handles each."""
 
+import logging
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
@@ -7,10 +8,14 @@ import msgspec
 
 from bot.errors import UserError
 from bot.jobs import commands, label_cc, noticing, repo_rules, repo_rules_check, workflow_runs
+from bot.jobs.log_lines import about
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
+from bot.publish.once import Unsettled
 from bot.store.deliveries import add_delivery, get_delivery, mark_handled
 from bot.store.jobs import Job
+
+logger = logging.getLogger(__name__)
 
 Payload = dict[str, Any]
 
@@ -61,15 +66,19 @@ def accept_delivery(services: Services, guid: str, event: str, body: bytes) -> b
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UserError(f"payload: {error}") from None
     repo = repository.full_name.lower()
-    with services.engine.begin() as connection:
-        if (waiting := add_delivery(connection, guid, repo, event, body, services.now())) is not None:
-            services.queue.add(connection, repo, Kind.DELIVERY, waiting)
+    with about(delivery=guid, repo=repo):
+        with services.engine.begin() as connection:
+            if (waiting := add_delivery(connection, guid, repo, event, body, services.now())) is not None:
+                services.queue.add(connection, repo, Kind.DELIVERY, waiting)
+        logger.info("%s is %s", event, "a repeat" if waiting is None else "accepted")
     return True
 
 
 def handle_delivery(services: Services, job: Job) -> None:
     with services.engine.connect() as connection:
         event, body = get_delivery(connection, job.subject)
+    if body and event not in EVENTS:
+        raise Unsettled(f"only a newer release handles {event}")
     if body:
         payload = msgspec.json.decode(body)
         for handling in _wanted(services, event, payload):

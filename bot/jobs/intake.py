@@ -1,9 +1,11 @@
 """Accept a run, and tell how far it has got."""
 
+import logging
 from dataclasses import dataclass
 
 from bot.errors import UserError
 from bot.jobs.culprit_uploads import UPLOADS
+from bot.jobs.log_lines import about
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.results.errors import InvalidRun
@@ -13,6 +15,8 @@ from bot.store.jobs import JobState, find_jobs
 from bot.store.publications import find_events
 from bot.store.runs import Upload, add_run, find_run, notes_of
 from bot.triage.night import Stream
+
+logger = logging.getLogger(__name__)
 
 
 class NotListed(UserError):
@@ -47,11 +51,16 @@ def accept_run(services: Services, run: Run) -> tuple[int, bool]:
     upload = Upload.of(Stream.of(run, rules), run)
     with services.engine.begin() as connection:
         run_id, is_new = add_run(connection, upload, services.now())
-        if is_new and not run.is_only_guilty_logs:
-            services.queue.add(connection, upload.stream.repo, Kind.TRIAGE, run_id)
-        if is_new and run.guilty_logs:
-            add_guilty_upload(connection, upload.stream.repo, run_id, is_night=not run.is_only_guilty_logs)
-            services.queue.add(connection, upload.stream.repo, Kind.COMMIT_LOG, UPLOADS)
+        with about(run=run_id):
+            if is_new and not run.is_only_guilty_logs:
+                services.queue.add(connection, upload.stream.repo, Kind.TRIAGE, run_id)
+            if is_new and run.guilty_logs:
+                add_guilty_upload(
+                    connection, upload.stream.repo, run_id, is_night=not run.is_only_guilty_logs
+                )
+                services.queue.add(connection, upload.stream.repo, Kind.COMMIT_LOG, UPLOADS)
+    with about(run=run_id, repo=upload.stream.repo):
+        logger.info("%s %s is %s", run.nightly, upload.night, "accepted" if is_new else "a repeat")
     return run_id, is_new
 
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection
 
+from bot.jobs.log_lines import origin
 from bot.store.jobs import JobState, add_job, has_backlog
 
 # Asks for a worker to go through a repository's jobs after a delay, if the transaction commits.
@@ -18,6 +19,7 @@ class Kind(StrEnum):
     SHARD_TIMEOUT = "shard_timeout"  # a run
     PROMOTE = "promote"  # none
     WATCH = "watch"  # none
+    EXPIRE = "expire"  # none
     RULES = "rules"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
@@ -34,11 +36,11 @@ class Queue:
 
     def add(self, connection: Connection, repo: str, kind: Kind, subject: int = 0) -> None:
         now = self.clock()
-        add_job(connection, repo, kind, subject, JobState.PENDING, now)
+        add_job(connection, repo, kind, subject, JobState.PENDING, now, origin())
         # Whoever does another due job goes on to this one; the workers' rounds cover a near miss.
         if not has_backlog(connection, repo, now):
             self.wake(connection, repo, 0)
 
     def schedule(self, connection: Connection, repo: str, kind: Kind, subject: int, delay: float) -> None:
-        add_job(connection, repo, kind, subject, JobState.SCHEDULED, self.clock() + delay)
+        add_job(connection, repo, kind, subject, JobState.SCHEDULED, self.clock() + delay, origin())
         self.wake(connection, repo, delay)

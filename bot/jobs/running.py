@@ -9,13 +9,16 @@ from bot.errors import UserError
 from bot.github.errors import Refused, Unavailable
 from bot.jobs.command_bisect import bisect_unasked
 from bot.jobs.deliveries import handle_delivery
+from bot.jobs.log_lines import about_job
 from bot.jobs.notes import post_note
 from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.queue import Kind
 from bot.jobs.repo_rules import fetch_rules, queue_fetches
+from bot.jobs.retention import expire
 from bot.jobs.services import Services
 from bot.jobs.tasks import advance_task
 from bot.jobs.triaging import promote_previews, triage_run
+from bot.jobs.turns import wait_for_turn
 from bot.jobs.watching import watch_nightlies
 from bot.logs.redact import redact
 from bot.publish.once import Unsettled
@@ -30,6 +33,7 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.PROMOTE: promote_previews,
     Kind.DELIVERY: handle_delivery,
     Kind.WATCH: watch_nightlies,
+    Kind.EXPIRE: expire,
     Kind.RULES: fetch_rules,
     Kind.SYNC: sync_issue,
     Kind.TASK: advance_task,
@@ -49,17 +53,19 @@ def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = l
         queue_fetches(services, connection, again=False)
     while not stopping():
         with services.engine.connect() as connection:
-            job = next_job(connection, repo, services.now(), URGENT)
+            job = next_job(connection, repo, services.now(), URGENT, list(HANDLERS))
         if job is None:
             return
-        _run(services, job)
+        with about_job(job):
+            _run(services, job)
 
 
 def queue_start_up_work(services: Services) -> None:
     """A restart may have brought credentials, a permission or a fix, so what failed gets another try."""
     with services.engine.begin() as connection:
         for job in find_jobs(connection, state=JobState.FAILED):
-            services.queue.add(connection, job.repo, Kind(job.kind), job.subject)
+            if job.kind in HANDLERS:
+                services.queue.add(connection, job.repo, Kind(job.kind), job.subject)
         for repo in [] if services.settings.preview else repos_with_issues(connection, Destination.PREVIEW):
             services.queue.add(connection, repo, Kind.PROMOTE)
         queue_fetches(services, connection, again=True)
@@ -67,6 +73,7 @@ def queue_start_up_work(services: Services) -> None:
 
 def _run(services: Services, job: Job) -> None:
     try:
+        wait_for_turn(services, job)
         HANDLERS[Kind(job.kind)](services, job)
     except (Unavailable, Unsettled, OperationalError) as error:
         _retry(services, job, error)
@@ -78,6 +85,8 @@ def _run(services: Services, job: Job) -> None:
     else:
         with services.engine.begin() as connection:
             finish_job(connection, job)
+        if job.state == JobState.PENDING:  # an alarm clock that finds nothing to do is no news
+            logger.info("%s %s of %s is done", job.kind, job.subject, job.repo)
 
 
 def _retry(services: Services, job: Job, error: Exception) -> None:

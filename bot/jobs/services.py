@@ -1,19 +1,19 @@
 """What routes and jobs are handed, so that nothing is a global."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Engine
 
 from bot.github.client import GitHub
+from bot.jobs.log_lines import write_lines
 from bot.jobs.own_state import last_good_rules
 from bot.jobs.queue import Queue
 from bot.jobs.repo_rules_cache import RepoRulesCache
 from bot.publish.views import Views
 from bot.rules.ruleset import Rules
 from bot.rules.watch import RulesWatcher
-from bot.settings import Settings
+from bot.settings import Settings, load_settings
 
 
 @dataclass(frozen=True)
@@ -50,5 +50,4 @@ class Services:
 
 
 def log_to_stderr() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("bot").setLevel(logging.INFO)
+    write_lines(load_settings().log_format)

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy.exc import OperationalError
 
 from bot.jobs import durable
+from bot.jobs.retention import queue_expiry
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.seats import Seat, take_seat
 from bot.jobs.services import Services
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 3
 GRACE_SECONDS = 20
+EXPIRY_SECONDS = 60
 
 
 def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
@@ -26,10 +28,14 @@ def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
         queue_start_up_work(services)
         durable.launch(services.engine, seat.name, lambda repo: run_due_jobs(services, repo, stop.is_set))
         logger.info("%s is ready", seat.name)
+        expiry_due = 0.0
         try:
             while not stop.is_set():
                 try:
                     _housekeeping(services, seat)
+                    if time.monotonic() >= expiry_due:
+                        expiry_due = time.monotonic() + EXPIRY_SECONDS
+                        queue_expiry(services)
                 except OperationalError as error:
                     logger.warning("the database is unavailable: %s", error.orig)
                 except Exception:

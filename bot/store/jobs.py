@@ -29,13 +29,22 @@ class Job:
     due_at: float
     attempts: int
     error: str
+    owed_since: float | None = None
+    origin: str | None = None
 
 
 def add_job(
-    connection: Connection, repo: str, kind: str, subject: int, state: JobState, due_at: float
+    connection: Connection,
+    repo: str,
+    kind: str,
+    subject: int,
+    state: JobState,
+    due_at: float,
+    origin: str | None = None,
 ) -> None:
     """A job that is already pending keeps its place and its back-off; one that failed gets a new start."""
     fresh = {"state": state.value, "due_at": due_at, "attempts": 0, "error": ""}
+    fresh |= {"owed_since": due_at, "origin": origin}
     connection.execute(
         _adding(is_postgresql(connection)), {"repo": repo, "kind": kind, "subject": subject, **fresh}
     )
@@ -48,6 +57,10 @@ def _adding(for_postgresql: bool) -> Executable:
     # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
     nudged = case((jobs.c.due_at <= statement.excluded.due_at, jobs.c.due_at - 0.001), else_=jobs.c.due_at)
     kept = {"state": jobs.c.state, "due_at": nudged, "attempts": jobs.c.attempts, "error": jobs.c.error}
+    kept |= {
+        "owed_since": jobs.c.owed_since,
+        "origin": func.coalesce(statement.excluded.origin, jobs.c.origin),
+    }
     is_pending = jobs.c.state == JobState.PENDING.value
     changes = {name: case((is_pending, old), else_=statement.excluded[name]) for name, old in kept.items()}
     return statement.on_conflict_do_update(index_elements=["repo", "kind", "subject"], set_=changes)
@@ -70,10 +83,20 @@ def has_backlog(connection: Connection, repo: str, now: float) -> bool:
     return connection.execute(_SECOND_DUE, {"repo": repo, "now": now}).first() is not None
 
 
-def next_job(connection: Connection, repo: str, now: float, urgent: Collection[str]) -> Job | None:
+def next_job(
+    connection: Connection, repo: str, now: float, urgent: Collection[str], known: Collection[str]
+) -> Job | None:
+    """A kind that is not `known` is a newer release's, and is left for its workers."""
     due = select(jobs).where(jobs.c.repo == repo, jobs.c.state != JobState.FAILED, jobs.c.due_at <= now)
+    due = due.where(jobs.c.kind.in_(known))
     row = connection.execute(due.order_by(jobs.c.kind.not_in(urgent), jobs.c.id).limit(1)).first()
     return Job(*row) if row else None
+
+
+def pending_before(connection: Connection, job: Job) -> list[int]:
+    """The earlier subjects whose job of this kind is to be tried again."""
+    alike = select(jobs.c.subject).filter_by(repo=job.repo, kind=job.kind, state=JobState.PENDING)
+    return list(connection.scalars(alike.where(jobs.c.subject < job.subject, jobs.c.attempts > 0)))
 
 
 def find_jobs(connection: Connection, **columns: object) -> list[Job]:

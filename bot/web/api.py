@@ -11,6 +11,7 @@ from bot.jobs.services import Services
 from bot.store.jobs import JobState, count_jobs
 from bot.store.runs import find_run
 from bot.web.access import require_admin
+from bot.web.metrics import CONTENT_TYPE, exposition
 from bot.web.uploaders import calling_uploader
 
 
@@ -45,13 +46,7 @@ def api(services: Services) -> Blueprint:
 
     @routes.get("/metrics")
     def metrics() -> ResponseReturnValue:
-        now = status()
-        lines = [
-            "# TYPE nightlybot_jobs gauge",
-            *(f'nightlybot_jobs{{state="{state}"}} {now[state]}' for state in ("pending", "failed")),
-            "# TYPE nightlybot_rules_broken gauge",
-            f"nightlybot_rules_broken {int('rules_error' in now)}",
-        ]
-        return Response("\n".join(lines) + "\n", content_type="text/plain; version=0.0.4; charset=utf-8")
+        require_admin(services.settings)
+        return Response(exposition(services), content_type=CONTENT_TYPE)
 
     return routes

@@ -6,6 +6,7 @@ from bot.jobs.services import Services
 from bot.logs.clean import clean
 from bot.logs.redact import redact
 from bot.results.model import CaseKey, Run
+from bot.store.expiry import lost_by
 from bot.store.guilty_logs import find_guilty_log
 from bot.store.log_links import find_log
 from bot.store.runs import load_run
@@ -19,6 +20,8 @@ def logs(services: Services) -> Blueprint:
         with services.engine.connect() as connection:
             place = find_log(connection, token) or abort(404, "there is no such log")
             run = load_run(connection, place.run)
+            if lost_by(connection, place.run):
+                abort(410, "this log has expired")
         return _as_text(redact(clean(_output(run, place.key))))
 
     @routes.get("/logs/<token>/<name>")

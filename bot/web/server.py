@@ -64,6 +64,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "timeout": 300,
             "graceful_timeout": 20,
             "loglevel": "warning",
+            "on_starting": lambda _server: log_to_stderr(),  # gunicorn has just added its own handler
             "post_fork": lambda _server, _worker: _die_with_parent(),
             "control_socket_disable": True,
         }
