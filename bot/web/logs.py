@@ -12,6 +12,7 @@ from bot.jobs.services import Services
 from bot.logs.clean import clean
 from bot.logs.redact import redact
 from bot.results.model import CaseKey, Run
+from bot.store.expiry import lost_by
 from bot.store.guilty_logs import find_guilty_log
 from bot.store.log_links import find_log
 from bot.store.packing import text
@@ -30,10 +31,16 @@ def logs(services: Services) -> Blueprint:
     routes = Blueprint("logs", __name__)
 
     @lru_cache(_KEPT)
-    def output(run_id: int, key: CaseKey) -> str:
+    def unpacked(run_id: int, key: CaseKey) -> str:
         with services.engine.connect() as connection:
             run = load_run(connection, run_id)
         return redact(clean(_output(run, key)))
+
+    def output(run_id: int, key: CaseKey) -> str:
+        with services.engine.connect() as connection:
+            if lost_by(connection, run_id):
+                abort(410, "this log has expired")
+        return unpacked(run_id, key)
 
     def asked(run_id: int) -> tuple[RunRow, CaseKey, str]:
         require_reader(services.settings)

@@ -95,6 +95,8 @@ def upgrade() -> None:
         sa.Column("due_at", sa.Double(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("error", sa.Text(), nullable=False),
+        sa.Column("owed_since", sa.Double(), nullable=True),
+        sa.Column("origin", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("repo", "kind", "subject", name="jobs_identity"),
     )
@@ -268,6 +270,7 @@ def upgrade() -> None:
         sa.Column("triaged", sa.Boolean(), nullable=False),
         sa.Column("notes", sa.Text(), nullable=True),
         sa.Column("is_answer", sa.Boolean(), nullable=True),
+        sa.Column("lost", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["stream_id"],
             ["nightly_streams.id"],
