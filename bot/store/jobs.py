@@ -43,7 +43,7 @@ def add_job(
     origin: str | None = None,
 ) -> None:
     """A job that is already pending keeps its place and its back-off; one that failed gets a new start."""
-    fresh = {"state": state.value, "due_at": due_at, "attempts": 0, "error": ""}
+    fresh: dict[str, object] = {"state": state.value, "due_at": due_at, "attempts": 0, "error": ""}
     fresh |= {"owed_since": due_at, "origin": origin}
     connection.execute(
         _adding(is_postgresql(connection)), {"repo": repo, "kind": kind, "subject": subject, **fresh}

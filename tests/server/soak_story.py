@@ -1,8 +1,9 @@
 """What the soak sends, and what it compares afterwards.
 
-A repository gets a burst of nights, then a burst of commands, and so on. Nothing waits within a burst. Between
-bursts the repository's work is left to finish, since a command needs its issue and rightly sees whichever
-nights came before it. Runs name no commits, since triage falls back on dates when GitHub cannot compare them.
+A repository gets a burst of nights, then a burst of commands, and so on. Nothing waits within a burst.
+Between bursts the repository's work is left to finish, since a command needs its issue and rightly sees
+whichever nights came before it. Runs name no commits, since triage falls back on dates when GitHub cannot
+compare them.
 """
 
 import random
