@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint torch
+.PHONY: demo test test-postgresql lint torch
 # Two pips must not write to one environment at once.
 .NOTPARALLEL:
 
@@ -13,6 +13,13 @@ demo: .venv/has-bot
 # A file's tests stay in one process, because they share servers that are slow to start.
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# The store and end-to-end tests once more. NIGHTLYBOT_TEST_POSTGRES names PostgreSQL's programs.
+ON_BOTH := tests/store tests/releases tests/publish tests/jobs tests/web \
+	$(addprefix tests/server/test_,serving.py kills.py workers.py)
+test-postgresql:
+	@test -n "$$NIGHTLYBOT_TEST_POSTGRES" || { echo "set NIGHTLYBOT_TEST_POSTGRES, as in /usr/lib/postgresql/15/bin"; exit 2; }
+	NIGHTLYBOT_TEST_DATABASE=postgresql $(MAKE) test ARGS="$(ON_BOTH)"
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

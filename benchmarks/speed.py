@@ -26,9 +26,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bot.settings import collect_garbage_rarely
+from benchmarks.year import year
 from tests.fake_github import FakeGitHub
-from tests.live import UPLOADER, LiveBot
 from tests.nights import REPO, night
 from tests.server.harness import Server, nightly_of
 
@@ -128,31 +127,6 @@ def large() -> None:
     report(f"ten times the results: {seconds / small:.1f} x the time")
 
 
-def year() -> None:
-    def fails_on(number: int) -> Callable[[int], bool]:
-        # Fifty fail all year, and every tenth night twenty others break for three nights.
-        return lambda case: case % 400 == 0 or (number % 10 in (3, 4, 5) and case // 20 == 50 + number // 10)
-
-    collect_garbage_rarely()
-    with tempfile.TemporaryDirectory() as folder, FakeGitHub() as hub:
-        hub.add_repo(REPO)
-        bot = LiveBot(Path(folder), hub)
-        seconds, writes = {}, 0
-        for number in range(1, 371):
-            body, writes = payload(number, 20_000, fails_on(number)), len(hub.writes)
-            start = time.process_time()
-            bot.client.post("/webhooks/nightly", data=body, headers=UPLOADER)
-            if bot.work() != {"pending": 0, "failed": 0}:
-                raise SystemExit(f"night {number} was not published")
-            seconds[number], writes = time.process_time() - start, len(hub.writes) - writes
-        early, late = (statistics.median(seconds[at] for at in range(first, first + 4)) for first in (7, 367))
-        bot.engine.dispose()
-        size = sum(path.stat().st_size for path in bot.data.glob("*.db*")) / 1e6
-        still_open = sum(issue.state == "open" for issue in bot.issues)
-    report(f"20,000 cases, a year in against ten nights in: {late / early:.2f} x; {size:.0f} MB stored")
-    report(f"a night with no news: {writes} writes for {still_open} open issues")
-
-
 def deliver(port: int, count: int, until: Callable[[], bool] = lambda: False) -> list[float]:
     """Each delivery's seconds. They are comments that address the bot, so each is stored and queued."""
     comment = {"id": 1, "body": "@bot thanks", "user": {"login": "maintainer", "type": "User"}}
@@ -235,7 +209,7 @@ def replay(history: Path | None) -> None:
 def main() -> None:
     parts = {
         "large": large,
-        "year": year,
+        "year": lambda: [report(year(with_latency)) for with_latency in (False, True)],
         "deliveries": deliveries,
         "replay": lambda: replay(arguments.history),
     }

@@ -3,7 +3,7 @@ import pytest
 from tests.fake_github import FakeGitHub
 from tests.live import LiveBot
 from tests.nights import REPO
-from tests.postgres import EVERYWHERE, PROGRAMS, Postgres
+from tests.postgres import PROGRAMS, Postgres, new_database_url
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +16,7 @@ def postgres():
 
 @pytest.fixture
 def database_url(request):
-    """Empty for SQLite."""
-    return request.getfixturevalue("postgres").new_database() if EVERYWHERE else ""
+    return new_database_url(request)
 
 
 @pytest.fixture

@@ -18,6 +18,11 @@ PROGRAMS = os.environ.get("NIGHTLYBOT_TEST_POSTGRES", "")
 EVERYWHERE = os.environ.get("NIGHTLYBOT_TEST_DATABASE") == "postgresql"
 
 
+def new_database_url(request):
+    """Empty for SQLite."""
+    return request.getfixturevalue("postgres").new_database() if EVERYWHERE else ""
+
+
 class Postgres:
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="nightlybot-postgres-"))

@@ -81,7 +81,7 @@ def bot(release, outside, hub, tmp_path, database_url):
 
 
 def lost(then, now, place):
-    """The places where today's answer lacks something. It may say more, and prose and GitHub's port differ."""
+    """Where today's answer lacks something. It may say more, and prose and GitHub's port may differ."""
     if isinstance(then, dict) and isinstance(now, dict):
         return [at for key in then for at in lost(then[key], now.get(key, ...), f"{place}.{key}")]
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):

@@ -7,6 +7,7 @@ import pytest
 
 from tests.fake_github import FakeGitHub
 from tests.nights import REPO
+from tests.postgres import new_database_url
 from tests.server.harness import Server
 from tests.server.process import wait_for
 from tests.server.stories import nights, open_update_and_close, outline
@@ -21,8 +22,9 @@ def hub():
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, hub):
-    with Server(tmp_path_factory.mktemp("serving"), hub.environ()) as server:
+def server(request, tmp_path_factory, hub):
+    environ = hub.environ() | {"NIGHTLYBOT_DATABASE_URL": new_database_url(request)}
+    with Server(tmp_path_factory.mktemp("serving"), environ) as server:
         server.list_repo(REPO)
         yield server.start()
 
