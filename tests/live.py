@@ -38,10 +38,13 @@ class LiveBot:
 
     def restart(self, preview=False, **environ):
         settings = load_settings(SECRETS | ({} if preview else self.hub.environ()) | environ)
-        queue = Queue(wake=lambda *_: None, clock=lambda: self.now)
+        queue = Queue(wake=lambda *_: None, clock=lambda: self.now, sleep=self.sleep)
         self.services = Services.of(settings, self.engine, queue, self.rules, self.data)
         self.client = create_app(self.services).test_client()
         queue_start_up_work(self.services)
+
+    def sleep(self, seconds):
+        self.now += seconds
 
     def set_rules(self, more="", **settings):
         (self.rules / "rules.yml").write_text(rules_text(more, **settings))
@@ -57,6 +60,11 @@ class LiveBot:
 
     def deliver(self, event, payload, guid=None):
         """Send a signed delivery, and do the work that it brings."""
+        response = self.receive(event, payload, guid)
+        self.work()
+        return response
+
+    def receive(self, event, payload, guid=None):
         body = json.dumps({"repository": {"full_name": REPO, "default_branch": "main"}} | payload).encode()
         headers = {
             "X-GitHub-Event": event,
@@ -65,7 +73,6 @@ class LiveBot:
         }
         response = self.client.post("/webhooks/github", data=body, headers=headers)
         assert response.status_code in (200, 202), response.json
-        self.work()
         return response
 
     def work(self, rounds=6):

@@ -6,9 +6,8 @@ from bot.doctor.findings import Finding
 from bot.doctor.needs import Feature, covers
 from bot.github.client import GitHub
 from bot.github.errors import Refused
+from bot.github.hooks import WEBHOOK_PATH
 from bot.github.inspection import Seen
-
-WEBHOOK_PATH = "/webhooks/github"
 
 
 def check_access(github: GitHub, repo: str, features: list[Feature]) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """Acting as a GitHub App: from its private key to a token for one repository."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -9,17 +9,19 @@ from github import Auth
 
 from bot.errors import UserError
 from bot.github import wire
-from bot.github.connection import Connection
+from bot.github.connection import Connection, Credential, Request
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import repo_path
 from bot.github.replies import Reply
 
 RENEW_EARLY = timedelta(minutes=5)
 
+THE_APP = "(app)"  # in place of a repository or an account, for what the App does as itself
+
 
 @dataclass(frozen=True)
 class Grant:
-    token: str = field(repr=False)
+    credential: Credential
     expires_at: datetime
     login: str
     borrowed: bool  # from another repository's installation
@@ -45,7 +47,10 @@ class App:
             return grant
 
     def installation(self, repo: str) -> Reply:
-        return self._connection.send(self._auth.create_jwt(), "GET", f"{repo_path(repo)}/installation")
+        return self._connection.send(self.itself(), Request("GET", f"{repo_path(repo)}/installation"))
+
+    def itself(self) -> Credential:
+        return Credential(self._auth.create_jwt(), THE_APP)
 
     def forget(self, repo: str) -> None:
         with self._lock:
@@ -53,27 +58,31 @@ class App:
 
     def _new_grant(self, repo: str, borrow: bool) -> Grant:
         # The installation is looked up each time, because installing the App anew changes its id.
-        lookup = f"{repo_path(repo)}/installation"
-        jwt = self._auth.create_jwt()
+        lookup = Request("GET", f"{repo_path(repo)}/installation")
+        jwt = self.itself()
         try:
-            reply = self._connection.send(jwt, "GET", lookup)
+            reply = self._connection.send(jwt, lookup)
             borrowed = reply.status == 404
             installation = self._any(jwt, repo, borrow) if borrowed else reply.parse(wire.Installation)
             path = f"/app/installations/{installation.id}/access_tokens"
-            token = self._connection.send(jwt, "POST", path, body={}).parse(wire.InstallationToken)
+            token = self._connection.send(jwt, Request("POST", path, body={})).parse(wire.InstallationToken)
         except Refused as error:
             # This says nothing of the issue that the caller asked for, so its work waits.
             raise Unavailable(f"the GitHub App has no access to {repo}: {error}") from None
-        except Unavailable as error:
-            error.maybe_done = False  # the caller's write was never sent
-            raise
-        return Grant(token.token, token.expires_at, f"{installation.app_slug}[bot]", borrowed)
+        owner = installation.owner if borrowed else repo.partition("/")[0]
+        return Grant(
+            Credential(token.token, owner.lower()),
+            token.expires_at,
+            f"{installation.app_slug}[bot]",
+            borrowed,
+        )
 
-    def _any(self, jwt: str, repo: str, borrow: bool) -> wire.Installation:
+    def _any(self, jwt: Credential, repo: str, borrow: bool) -> wire.Installation:
         if borrow:
-            reply = self._connection.send(jwt, "GET", "/app/installations", {"per_page": 1})
-            if installations := reply.parse(list[wire.Installation]):
-                return installations[0]
+            reply = self._connection.send(jwt, Request("GET", "/app/installations", {"per_page": 100}))
+            for installation in reply.parse(list[wire.Installation]):
+                if not installation.suspended_at:
+                    return installation
         raise Unavailable(f"GET /repos/{repo}/installation: 404; the GitHub App is not installed on {repo}")
 
 

@@ -12,7 +12,9 @@ from bot.github.contents import Contents
 from bot.github.duplicates import marked_original, named_original
 from bot.github.errors import Refused, Unavailable
 from bot.github.histories import Histories
+from bot.github.hooks import Hooks
 from bot.github.inspection import Inspection
+from bot.github.ledger import Ledger
 from bot.github.merges import Merges
 from bot.github.paths import segment
 from bot.github.pinning import pin
@@ -30,14 +32,16 @@ MAX_COMMITS = 2000
 class GitHub:
     """Safe to share between threads. A failed call raises a GitHubError; retrying is the caller's job."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._api = Transport(settings)
+    def __init__(self, settings: Settings, ledger: Ledger | None = None) -> None:
+        """Without a `ledger`, it shares its rate budget with nobody."""
+        self._api = Transport(settings, ledger or Ledger())
         self.actions = Actions(self._api)
         self.budgets = self._api.budgets
         self.checks = Checks(self._api)
         self.ci = Ci(self._api)
         self.contents = Contents(self._api)
         self.histories = Histories(self._api)
+        self.hooks = Hooks(self._api)
         self.merges = Merges(self._api)
         self.pulls = Pulls(self._api)
         self.inspection = Inspection(self._api)

@@ -1,14 +1,16 @@
 """One request to GitHub through PyGithub, sent once."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import requests
 from github import Auth, Github
 from urllib3.exceptions import ConnectTimeoutError
 
+from bot.github.budgets import Budgets
 from bot.github.errors import Unavailable
-from bot.github.pacing import Pacer
+from bot.github.holds import Holds
 from bot.github.replies import Reply
 
 API_VERSION = "2022-11-28"  # the next one drops merge_commit_sha from pull requests
@@ -18,6 +20,31 @@ MAX_REDIRECTS = 3
 GRAPHQL = "/graphql"
 
 Query = Mapping[str, str | int]
+
+
+@dataclass(frozen=True)
+class Credential:
+    token: str = field(repr=False)
+    account: str  # whose rate limits it uses
+
+
+@dataclass(frozen=True)
+class Request:
+    verb: str
+    path: str
+    query: Query = field(default_factory=dict)
+    body: object = None
+    is_write: bool = False  # the verb does not tell: GraphQL reads with a POST
+    download: bool = False  # a 302 is then the answer: its link is to be fetched without the token
+    etag: str = ""
+
+    @property
+    def call(self) -> str:
+        return f"{self.verb} {self.path}"
+
+    @property
+    def resource(self) -> str:
+        return "graphql" if self.path == GRAPHQL else "core"
 
 
 class _Bearer(Auth.Auth):
@@ -52,33 +79,20 @@ class _PerThread(threading.local):
 
 
 class Connection:
-    def __init__(self, base_url: str, pacer: Pacer) -> None:
+    def __init__(self, base_url: str, holds: Holds, budgets: Budgets) -> None:
         self._base_url = base_url.rstrip("/")
-        self._pacer = pacer
+        self._holds = holds
+        self._budgets = budgets
         self._thread = _PerThread(self._base_url)
 
-    def send(
-        self,
-        token: str,
-        verb: str,
-        path: str,
-        query: Query | None = None,
-        body: object = None,
-        *,
-        download: bool = False,
-        heard: Callable[[Reply], None] = lambda reply: None,
-    ) -> Reply:
-        """With `download`, a 302 is the answer: its link is for the caller to fetch without the token."""
-        call = f"{verb} {path}"
-        if wait := self._pacer.limited_for():
-            # Carrying on while limited risks a ban.
-            raise Unavailable(f"{call}: not sent, a rate limit lasts another {wait:.0f} s", wait)
+    def send(self, credential: Credential, request: Request) -> Reply:
+        call, path = request.call, request.path
+        self._holds.check(call, credential.account, request.resource)
         for _ in range(MAX_REDIRECTS + 1):
-            reply = self._exchange(call, token, verb, path, query, body)
-            heard(reply)
-            if reply.rate_limited:
-                raise Unavailable(reply.describe(), self._pacer.limit(reply.retry_after))
-            if download and reply.status == 302:
+            reply = self._exchange(credential.token, request, path)
+            self._budgets.note(credential.account, reply)
+            self._holds.hear(credential.account, request.resource, reply)
+            if request.download and reply.status == 302:
                 return reply
             if reply.status not in (302, 307, 308):  # PyGithub follows a 301 itself
                 return reply
@@ -88,16 +102,16 @@ class Connection:
             path = location[len(self._base_url) :]
         raise Unavailable(f"{call}: too many redirects")
 
-    def _exchange(
-        self, call: str, token: str, verb: str, path: str, query: Query | None, body: object
-    ) -> Reply:
-        is_write = verb != "GET" and path != GRAPHQL  # Transport.mutate speaks for mutations
+    def _exchange(self, token: str, request: Request, path: str) -> Reply:
+        call, is_write = request.call, request.is_write
         # On Enterprise Server, GraphQL is beside the REST API and not under it.
         url = self._thread.requester.graphql_url if path == GRAPHQL else path
+        asked = {"Accept": "application/vnd.github+json"}
+        asked |= {"If-None-Match": request.etag} if request.etag else {}
         self._thread.auth.value = token
         try:
             status, headers, text = self._thread.requester.requestJson(
-                verb, url, dict(query or {}), {"Accept": "application/vnd.github+json"}, body
+                request.verb, url, dict(request.query), asked, request.body
             )
         except (requests.RequestException, RuntimeError, ValueError) as error:
             # PyGithub raises the last two for a 301 to another host and for malformed headers.

@@ -43,13 +43,8 @@ class _Data(Struct):
     repository: _Repository | None = None
 
 
-class _Error(Struct):
-    type: str = ""
-
-
 class _Answer(Struct):
     data: _Data | None = None
-    errors: list[_Error] = []
 
 
 def marked_original(api: Transport, repo: str, number: int) -> Original | None:
@@ -62,8 +57,6 @@ def marked_original(api: Transport, repo: str, number: int) -> Original | None:
         answer = reply.parse(_Answer)
     except GitHubError:
         return None
-    if any(error.type == "RATE_LIMITED" for error in answer.errors):
-        raise Unavailable(f"{reply.call}: rate limited", reply.retry_after)
     issue = answer.data.repository.issue if answer.data and answer.data.repository else None
     return issue.duplicate_of if issue else None
 

@@ -1,5 +1,8 @@
 """How a call to GitHub fails: for now, or for good."""
 
+import math
+from datetime import UTC, datetime
+
 
 class GitHubError(Exception):
     """The message names the call and GitHub's reason, and holds no secret."""
@@ -27,3 +30,8 @@ class Gone(Refused):
 
     def __init__(self, message: str, status: int = 410) -> None:
         super().__init__(message, status)
+
+
+def postponed(call: str, why: str, now: float, until: float) -> Unavailable:
+    when = datetime.fromtimestamp(math.ceil(until), UTC)
+    return Unavailable(f"{call}: not sent, {why}; it can go at {when:%Y-%m-%d %H:%M:%S} UTC", until - now)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.github import wire
-from bot.github.errors import Refused, Unavailable
+from bot.github.errors import Refused
 from bot.github.transport import Transport
 
 _EDITOR = """
@@ -39,13 +39,8 @@ class _Data(Struct):
     repository: _Repository | None = None
 
 
-class _Error(Struct):
-    type: str = ""
-
-
 class _Answer(Struct):
     data: _Data | None = None
-    errors: list[_Error] = []
 
 
 class Histories:
@@ -69,8 +64,6 @@ class Histories:
             answer = reply.parse(_Answer)
         except Refused:
             return None
-        if any(error.type == "RATE_LIMITED" for error in answer.errors):
-            raise Unavailable(f"{reply.call}: rate limited", reply.retry_after)
         issue = answer.data.repository.issue if answer.data and answer.data.repository else None
         if issue is None:
             return None

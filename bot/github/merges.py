@@ -1,13 +1,15 @@
 """Writes that change branches: merging, reverting and updating a pull request."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
 
 from bot.github.errors import Refused, Unavailable
 from bot.github.paths import segment
 from bot.github.pulls import Pull
+from bot.github.replies import Reply
 from bot.github.transport import Transport
 
 _REVERT = """
@@ -32,7 +34,7 @@ class Queueing:
 class _Details(Struct):
     message: str = ""
     uuid: str = ""
-    sha: str = ""
+    expected_head_sha: str = ""
 
 
 class _Async(Struct):
@@ -73,6 +75,19 @@ class _Answer(Struct):
     errors: list[_Error] = []
 
 
+def _queueing(sha: str, reply: Reply) -> Queueing:
+    """A 400 (closed, or a draft) and a 409 (an earlier request is pending) have a result as their body."""
+    if reply.status not in (400, 409):
+        return reply.parse(_Async).ours()
+    try:
+        details = json.decode(reply.text, type=_Async).details
+    except DecodeError:
+        details = _Details(reply.describe())
+    if reply.status == 400:
+        return Queueing("failed", details.message)
+    return Queueing("pending", ticket=details.uuid if details.expected_head_sha == sha else "")
+
+
 class Merges:
     def __init__(self, api: Transport) -> None:
         self._api = api
@@ -92,13 +107,8 @@ class Merges:
 
     def enqueue(self, repo: str, number: int, sha: str) -> Queueing:
         """Safe to repeat."""
-        try:
-            fields = {"sha": sha, "merge_action": "merge_queue"}
-            return self._api.write(repo, "PUT", f"/pulls/{number}/merge-async", fields, _Async).ours()
-        except Refused as error:
-            if error.status == 409:  # an earlier request is still pending
-                return Queueing("pending")
-            raise
+        path, fields = f"/pulls/{number}/merge-async", {"sha": sha, "merge_action": "merge_queue"}
+        return self._api.write_and_read(repo, "PUT", path, fields, partial(_queueing, sha))
 
     def queueing(self, repo: str, number: int, ticket: str) -> Queueing:
         return self._api.get(repo, f"/pulls/{number}/merge-async/{segment(ticket)}", _Async).ours()
@@ -114,7 +124,7 @@ class Merges:
             if self._api.get(repo, f"/git/ref/{ref}", _Ref).object.sha == sha:
                 self._api.trigger(repo, f"/git/refs/{ref}", None, verb="DELETE")
         except Refused as error:
-            if error.status != 404:
+            if error.status != 404 and "does not exist" not in str(error):  # deleting says so with a 422
                 raise
 
     def revert(self, repo: str, pull: Pull, title: str, body: str) -> int:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.github.errors import Refused, Unavailable
+from bot.github.errors import Refused
 from bot.github.transport import Transport
 
 _MUTATION = "mutation($id: ID!) { pinIssue(input: {issueId: $id}) { issue { number } } }"
@@ -13,7 +13,6 @@ class _Node(Struct):
 
 
 class _Error(Struct):
-    type: str = ""
     message: str = ""
 
 
@@ -24,5 +23,4 @@ class _Answer(Struct):
 def pin(api: Transport, repo: str, number: int) -> None:
     node = api.get(repo, f"/issues/{number}", _Node).node_id
     for error in api.mutate(repo, _MUTATION, {"id": node}, _Answer).errors:
-        message = f"pinning {repo}#{number}: {error.message[:500]}"
-        raise Unavailable(message) if error.type == "RATE_LIMITED" else Refused(message, 422)
+        raise Refused(f"pinning {repo}#{number}: {error.message[:500]}", 422)

@@ -1,6 +1,8 @@
 """Reading pull requests, their reviews, and the teams that reviewers are in."""
 
+import math
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 
 from msgspec import Struct
@@ -39,6 +41,7 @@ class Pull:
     merged_by: str
     has_conflicts: bool  # False too while GitHub is still working it out
     changed_files: int
+    updated_at: float  # by GitHub's clock
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class _Pull(Struct):
     merge_commit_sha: str | None = None
     mergeable: bool | None = None
     changed_files: int = 0
+    updated_at: datetime | None = None
 
     def ours(self) -> Pull:
         source, home = self.head.repo or _Repository(""), self.base.repo or _Repository("")
@@ -100,6 +104,7 @@ class _Pull(Struct):
             merged_by=self.merged_by.login if self.merged_by else "",
             has_conflicts=self.mergeable is False,
             changed_files=self.changed_files,
+            updated_at=self.updated_at.timestamp() if self.updated_at else math.inf,
         )
 
 

@@ -4,7 +4,9 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
@@ -16,6 +18,24 @@ T = TypeVar("T")
 
 # Secondary limits do not always come with a header; the last of these comes as a 422.
 _LIMIT_WORDS = ("rate limit", "abuse detection", "submitted too quickly")
+
+# A hold outlives restarts, so one absurd header must not stop the bot for good.
+_LONGEST_PAUSE = 86_400.0
+_LONGEST_RESET = 3660.0
+
+
+class Quota(NamedTuple):
+    allowance: int
+    remaining: int
+    resets_in: float
+
+
+class _GraphQLError(msgspec.Struct):
+    type: str = ""
+
+
+class _GraphQL(msgspec.Struct):
+    errors: list[_GraphQLError] = []
 
 
 @dataclass(frozen=True)
@@ -51,8 +71,10 @@ class Reply:
                 return dict(parse_qsl(urlsplit(link["url"]).query))
         return None
 
-    @property
+    @cached_property
     def rate_limited(self) -> bool:
+        if self.status == 200 and self.call.endswith(" /graphql"):
+            return self._is_graphql_limit()
         if self.status not in (403, 422):
             return self.status == 429
         if self.status == 403 and self.retry_after is not None:
@@ -61,12 +83,41 @@ class Reply:
 
     @property
     def retry_after(self) -> float | None:
-        if (seconds := self.headers.get("retry-after", "")).isdecimal():
-            return float(seconds)
-        reset = self.headers.get("x-ratelimit-reset", "")
-        if self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
-            return max(1.0, float(reset) - time.time())
-        return None
+        spent_for = self.quota.resets_in if self.quota and not self.quota.remaining else None
+        return max((wait for wait in (self.pause, spent_for) if wait is not None), default=None)
+
+    @property
+    def pause(self) -> float | None:
+        """What the `retry-after` header asks for."""
+        text = self.headers.get("retry-after", "")
+        if text.isdecimal():
+            return min(float(text), _LONGEST_PAUSE)
+        end = _moment(text)
+        return None if end is None else min(max(1.0, end - self._sent_at()), _LONGEST_PAUSE)
+
+    @cached_property
+    def quota(self) -> Quota | None:
+        """Of the primary limit. Enterprise Server sends none while its limits are off."""
+        limit, remaining, reset = (
+            self.headers.get(f"x-ratelimit-{name}", "") for name in ("limit", "remaining", "reset")
+        )
+        if not all(figure.isdecimal() and len(figure) <= 10 for figure in (limit or "0", remaining, reset)):
+            return None
+        return Quota(
+            int(limit or 0), int(remaining), min(max(1.0, int(reset) - self._sent_at()), _LONGEST_RESET)
+        )
+
+    def _sent_at(self) -> float:
+        """By GitHub's clock: if ours were ahead, we would come back too soon."""
+        return _moment(self.headers.get("date", "")) or time.time()
+
+    def _is_graphql_limit(self) -> bool:
+        """GraphQL reports it with a 200."""
+        try:
+            errors = msgspec.json.decode(self.text, type=_GraphQL).errors
+        except msgspec.DecodeError:
+            return False
+        return any(error.type == "RATE_LIMITED" for error in errors)
 
     def describe(self) -> str:
         return f"{self.call}: {self.status} {self._reason()}".rstrip()
@@ -91,6 +142,13 @@ class Reply:
         details = body.get("errors")
         parts = [body.get("message"), *map(_detail, details if isinstance(details, list) else [])]
         return " ".join("; ".join(str(part) for part in parts if part).split())[:500]
+
+
+def _moment(http_date: str) -> float | None:
+    try:
+        return float(mktime_tz(parts)) if (parts := parsedate_tz(http_date)) else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _detail(error: object) -> object:

@@ -17,7 +17,7 @@ class Account(Struct):
 
 
 class Label(Struct):
-    name: str
+    name: str = ""  # on an issue, every field of a label is optional
 
 
 class Issue(Struct):
@@ -46,7 +46,9 @@ class Issue(Struct):
             body=self.body or "",
             state=self.state,
             state_reason=self.state_reason or "",
-            labels=tuple(label if isinstance(label, str) else label.name for label in self.labels),
+            labels=tuple(
+                filter(None, (label if isinstance(label, str) else label.name for label in self.labels))
+            ),
             locked=self.locked,
             author=_login(self.user),
             closed_by=_login(self.closed_by),
@@ -154,6 +156,12 @@ class Comparison(Struct):
 class Installation(Struct):
     id: int
     app_slug: str
+    account: Account | None = None  # an enterprise has no login
+    suspended_at: str | None = None
+
+    @property
+    def owner(self) -> str:
+        return _login(self.account) or f"installation {self.id}"
 
 
 class InstallationToken(Struct):

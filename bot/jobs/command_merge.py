@@ -13,8 +13,11 @@ from bot.pulls.merge import Order, is_ghstack
 from bot.render import merges as words
 from bot.render.escape import code
 from bot.store.merges import MergeRow, active_merges, add_merge, save_merge
+from bot.store.missed import any_missed_since
 from bot.store.notes import count_parts
 
+LATE_SECONDS = 120
+_COMMENT_SHOWS_WITHIN = 2  # seconds; the comment itself updates the pull request
 _WITH_GITHUB = "The merge has already been sent to GitHub, so it is too late to change it."
 
 
@@ -40,6 +43,13 @@ def merge(request: Request, command: Command) -> None:
     )
     if reason := obstacle(services, repo, pull, order):
         raise Mistake(words.not_merged([reason]))
+    if _may_be_stale(request, pull):
+        again = f"Give it again to merge {words.short(pull.head_sha)}."
+        raise Mistake(
+            words.not_merged(
+                [f"The command reached the bot late, and a push or a `cancel` may have followed it. {again}"]
+            )
+        )
     if "-i" in command.flags:
         order.ignored = [check.name for check in assess(services, repo, pull) if check.state == "failed"]
     earlier = _waiting(request)
@@ -107,6 +117,17 @@ def require_write(request: Request, repo: str, name: str, role: str = "write") -
         allowed = False
     if not allowed:
         raise Mistake(f"`{name}` needs {role} access to {code(repo)}. Nothing was changed.")
+
+
+def _may_be_stale(request: Request, pull: Pull) -> bool:
+    """A comment names no commit, and missed events come back oldest first: the push after the command."""
+    if request.written_at is None:
+        return False
+    is_late = request.services.now() > request.written_at + LATE_SECONDS
+    if is_late and pull.updated_at > request.written_at + _COMMENT_SHOWS_WITHIN:
+        return True
+    with request.services.engine.connect() as connection:
+        return any_missed_since(connection, request.written_at)
 
 
 def _unmerged(request: Request) -> Pull:

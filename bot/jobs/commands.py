@@ -12,7 +12,7 @@ from bot.commands.help import help_text, places
 from bot.commands.lines import may_address
 from bot.commands.parse import Command, Mistake, parse
 from bot.commands.table import Spec, Target, suffices
-from bot.github.errors import GitHubError, Gone, Refused
+from bot.github.errors import GitHubError, Gone, Refused, Unavailable
 from bot.jobs import (
     command_bisect,
     command_cases,
@@ -28,6 +28,7 @@ from bot.jobs.command_request import Request
 from bot.jobs.notes import github_of
 from bot.jobs.noticing import look_at
 from bot.jobs.services import Services
+from bot.store.ci_facts import find_fact, keep_fact
 from bot.store.notes import count_parts
 
 logger = logging.getLogger(__name__)
@@ -96,10 +97,7 @@ def handle(services: Services, payload: dict[str, Any]) -> None:
         answered = count_parts(connection, repo, key)
     if answered >= len(commands) or comment.user is None:
         return
-    try:
-        github_of(services).react(repo, comment.id, "eyes")
-    except GitHubError as error:
-        logger.warning("no reaction to comment %s in %s: %s", comment.id, repo, error)
+    _acknowledge(services, repo, comment.id)
     author, is_pull = comment.user.login, event.issue.pull_request is not None
     role = cache(partial(_role, services, repo, author))
     written_at = comment.created_at.timestamp() if comment.created_at else None
@@ -113,6 +111,22 @@ def handle(services: Services, payload: dict[str, Any]) -> None:
             request.reply(str(mistake))
         except Gone:
             return
+
+
+def _acknowledge(services: Services, repo: str, comment_id: int) -> None:
+    """Once, or each new try would spend the turn to write that the command itself is waiting for."""
+    key = f"reacted to {comment_id}"
+    with services.engine.connect() as connection:
+        if find_fact(connection, repo, key, bool):
+            return
+    try:
+        github_of(services).react(repo, comment_id, "eyes")
+    except GitHubError as error:
+        logger.warning("no reaction to comment %s in %s: %s", comment_id, repo, error)
+        if isinstance(error, Unavailable) and not error.maybe_done:
+            return
+    with services.engine.begin() as connection:
+        keep_fact(connection, repo, key, True, services.now())
 
 
 def _run(request: Request, command: Command | Mistake, role: Callable[[], str | None]) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine
 
 from bot.errors import UserError
 from bot.github.errors import GitHubError, Unavailable
+from bot.github.reserve import calling_for
 from bot.jobs.intake import Progress, accept_run, progress_of
 from bot.jobs.queue import Kind, Queue
 from bot.jobs.recovery import recover_issues
@@ -86,7 +87,8 @@ def _recover(services: Services, run_id: int, deadline: float, sleep: Callable[[
     pause = 1.0
     while services.github and row:
         try:
-            return recover_issues(services, services.github, row)
+            with calling_for(command=True):  # none will come, so nothing is kept back for one
+                return recover_issues(services, services.github, row)
         except GitHubError as error:
             wait = max(error.retry_after or 0, pause) if isinstance(error, Unavailable) else None
             if wait is None or services.now() + wait > deadline:

@@ -21,6 +21,7 @@ class Kind(StrEnum):
     WATCH = "watch"  # none
     EXPIRE = "expire"  # none
     RULES = "rules"  # none
+    REDELIVERY = "redelivery"  # none
     DELIVERY = "delivery"  # a delivery
     SYNC = "sync"  # an issue
     TASK = "task"  # a rerun or bisection
@@ -40,6 +41,7 @@ class Kind(StrEnum):
 class Queue:
     wake: Wake
     clock: Callable[[], float] = time.time
+    sleep: Callable[[float], None] = time.sleep
 
     def add(self, connection: Connection, repo: str, kind: Kind, subject: int = 0) -> None:
         now = self.clock()

@@ -7,6 +7,7 @@ from sqlalchemy.exc import OperationalError
 
 from bot.errors import UserError
 from bot.github.errors import Refused, Unavailable
+from bot.github.reserve import calling_for
 from bot.jobs.command_bisect import bisect_unasked
 from bot.jobs.deliveries import handle_delivery
 from bot.jobs.disabled_issues import enable, scan
@@ -17,6 +18,7 @@ from bot.jobs.publishing import complete_commit_log, sync_issue
 from bot.jobs.pull_ci_comment import refresh_comment
 from bot.jobs.pull_labels import sync_labels
 from bot.jobs.queue import Kind
+from bot.jobs.redelivery import redeliver_missed
 from bot.jobs.repo_rules import fetch_rules, queue_fetches
 from bot.jobs.retention import expire
 from bot.jobs.services import Services
@@ -24,6 +26,7 @@ from bot.jobs.summaries import sync_summary
 from bot.jobs.tasks import advance_task
 from bot.jobs.triaging import promote_previews, triage_run
 from bot.jobs.turns import wait_for_turn
+from bot.jobs.urgency import PRECEDENCE, serves_a_command
 from bot.jobs.watching import watch_nightlies
 from bot.logs.redact import redact
 from bot.publish.once import Unsettled
@@ -38,6 +41,7 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.SHARD_TIMEOUT: triage_run,
     Kind.PROMOTE: promote_previews,
     Kind.DELIVERY: handle_delivery,
+    Kind.REDELIVERY: redeliver_missed,
     Kind.WATCH: watch_nightlies,
     Kind.EXPIRE: expire,
     Kind.RULES: fetch_rules,
@@ -55,7 +59,6 @@ HANDLERS: dict[Kind, Callable[[Services, Job], None]] = {
     Kind.SUMMARY: sync_summary,
 }
 
-URGENT = (Kind.DELIVERY, Kind.NOTE, Kind.RULES)  # a person is waiting, or the other jobs depend on it
 LONGEST_PAUSE = 60
 TRIES_AFTER_A_BUG = 3
 
@@ -66,7 +69,7 @@ def run_due_jobs(services: Services, repo: str, stopping: Callable[[], bool] = l
         queue_fetches(services, connection, again=False)
     while not stopping():
         with services.engine.connect() as connection:
-            job = next_job(connection, repo, services.now(), URGENT, list(HANDLERS))
+            job = next_job(connection, repo, services.now(), PRECEDENCE, list(HANDLERS))
         if job is None:
             return
         with about_job(job):
@@ -88,7 +91,8 @@ def queue_start_up_work(services: Services) -> None:
 def _run(services: Services, job: Job) -> None:
     try:
         wait_for_turn(services, job)
-        HANDLERS[Kind(job.kind)](services, job)
+        with calling_for(command=serves_a_command(services, job)):
+            HANDLERS[Kind(job.kind)](services, job)
     except (Unavailable, Unsettled, OperationalError) as error:
         _retry(services, job, error)
     except (Refused, UserError) as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from bot.github.client import GitHub
+from bot.github.ledger import Ledger
 from bot.jobs.log_lines import write_lines
 from bot.jobs.own_state import last_good_rules
 from bot.jobs.queue import Queue
@@ -14,6 +15,7 @@ from bot.publish.views import Views
 from bot.rules.ruleset import Rules
 from bot.rules.watch import RulesWatcher
 from bot.settings import Settings, load_settings
+from bot.store.ledger import StoredShelf
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Services:
     def of(
         cls, settings: Settings, engine: Engine, queue: Queue, rules: Path | None, data: Path
     ) -> "Services":
-        github = None if settings.preview else GitHub(settings)
+        ledger = Ledger(StoredShelf(engine), queue.clock, queue.sleep)
+        github = None if settings.preview else GitHub(settings, ledger)
         watcher = RulesWatcher(rules, last_good_rules(engine, data))
         return cls(settings, engine, watcher, queue, github, queue.clock(), RepoRulesCache(engine))
 

@@ -9,6 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 from bot.jobs import durable
 from bot.jobs.disabled_issues import queue_scans
+from bot.jobs.redelivery import queue_redelivery
 from bot.jobs.retention import queue_expiry
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.seats import Seat, take_seat
@@ -27,6 +28,7 @@ EXPIRY_SECONDS = 60
 def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
     with take_seat(services.engine, data) as seat:
         queue_start_up_work(services)
+        queue_redelivery(services)
         durable.launch(services.engine, seat.name, lambda repo: run_due_jobs(services, repo, stop.is_set))
         logger.info("%s is ready", seat.name)
         expiry_due = 0.0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.github.errors import Refused, Unavailable
+from bot.github.pacing import LONGEST_WAIT
 
 Made = TypeVar("Made")
 
@@ -20,7 +21,9 @@ class Once:
 
     def is_settled(self, attempted_at: float) -> bool:
         # A minute, since listings lag. With pacing turned off for a test server, a few seconds.
-        return self.clock() >= attempted_at + 5 + 55 * min(self.write_interval, 1)
+        lag = 5 + 55 * min(self.write_interval, 1)
+        # An attempt is noted before the write waits for its turn, and a kill leaves it at that.
+        return self.clock() >= attempted_at + lag + (LONGEST_WAIT if self.write_interval else 0)
 
     def create(
         self,

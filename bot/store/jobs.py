@@ -1,7 +1,7 @@
 """The work that is still to do. A job's row goes when the job is done."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -84,12 +84,17 @@ def has_backlog(connection: Connection, repo: str, now: float) -> bool:
 
 
 def next_job(
-    connection: Connection, repo: str, now: float, urgent: Collection[str], known: Collection[str]
+    connection: Connection,
+    repo: str,
+    now: float,
+    precedence: Sequence[Collection[str]],
+    known: Collection[str],
 ) -> Job | None:
     """A kind that is not `known` is a newer release's, and is left for its workers."""
     due = select(jobs).where(jobs.c.repo == repo, jobs.c.state != JobState.FAILED, jobs.c.due_at <= now)
     due = due.where(jobs.c.kind.in_(known))
-    row = connection.execute(due.order_by(jobs.c.kind.not_in(urgent), jobs.c.id).limit(1)).first()
+    order = (jobs.c.kind.not_in(kinds) for kinds in precedence)
+    row = connection.execute(due.order_by(*order, jobs.c.id).limit(1)).first()
     return Job(*row) if row else None
 
 

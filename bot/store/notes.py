@@ -15,6 +15,7 @@ from bot.store.tables import notes
 @dataclass(frozen=True)
 class Note:
     id: int
+    key: str
     number: int  # of the issue or pull request, on GitHub
     parts: list[str]  # a reply has one for each command that has run
     token: str
@@ -28,7 +29,7 @@ def find_note(connection: Connection, **columns: object) -> Note | None:
     if row is None:
         return None
     parts = json.decode(row.parts, type=list[str])
-    return Note(row.id, row.number, parts, row.token, row.attempted_at, row.done, row.comment_id)
+    return Note(row.id, row.key, row.number, parts, row.token, row.attempted_at, row.done, row.comment_id)
 
 
 def add_part(

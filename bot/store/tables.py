@@ -360,6 +360,35 @@ rate_budgets = Table(
     Column("seen_at", Double, nullable=False),
 )
 
+rate_ledger = Table(
+    "rate_ledger",
+    metadata,
+    Column("account", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+)
+
+# How far the deliveries of a repository's webhooks, or of the App's, have been looked through.
+hook_scans = Table(
+    "hook_scans",
+    metadata,
+    Column("repo", Text, primary_key=True),
+    Column("listed_until", Double, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("is_refused", Boolean, nullable=False),
+)
+
+missed_deliveries = Table(
+    "missed_deliveries",
+    metadata,
+    Column("guid", Text, primary_key=True),
+    Column("repo", Text, nullable=False),
+    Column("hook", BigInteger, nullable=False),
+    Column("attempt", BigInteger, nullable=False),
+    Column("failed_at", Double, nullable=False),  # by GitHub's clock
+    Column("asks", Integer, nullable=False),
+    Column("due_at", Double),  # null once it has arrived, or is given up
+)
+
 summaries = Table(
     "summaries",
     metadata,

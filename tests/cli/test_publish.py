@@ -8,14 +8,20 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 import zlib
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
+from bot.github.ledger import Ledger
+from bot.jobs import one_shot
 from bot.publish.saved_state import MOST_CHARACTERS, unpack_state
 from bot.render.markers import find_state
+from bot.store.database import open_database
+from bot.store.ledger import StoredShelf
 from tests.fake_github import FakeGitHub
 from tests.nights import KEY_ERROR, REPO, TYPE_ERROR, day, night, result, story
 
@@ -198,3 +204,34 @@ def test_the_state_holds_no_secret_and_refuses_damage(project):
             unpack_state(bad, REPO)
     with pytest.raises(ValueError, match="another repository"):
         unpack_state(text, "acme/other")
+
+
+def two_new_failures(project):
+    project.publish(*story(a="P", b="P"))
+    return night(2, result("a", message=KEY_ERROR), result("b", message=TYPE_ERROR))
+
+
+def test_a_spent_rate_limit_is_named_and_its_work_is_done_by_a_later_run(project, monkeypatch):
+    run = two_new_failures(project)
+    project.hub.on("POST", "/issues$", lambda: project.hub.limit_requests(1))
+    told = project.publish(run, status=1).stderr
+    assert re.search(r"left for the next `publish`.*\n.*the rate limit is used up; it can go at .* UTC", told)
+    sent = len(project.hub.requests)
+    assert "The run is stored" in project.publish(run, status=1).stderr
+    assert (project.states, len(project.hub.requests)) == (["open"], sent)
+
+    project.hub.heal()
+    monkeypatch.setattr(one_shot, "_Queue", partial(one_shot._Queue, clock=lambda: time.time() + 3700))
+    assert "opened #2" in project.publish(run).stdout
+    assert project.states == ["open", "open"]
+
+
+def test_the_whole_hourly_budget_is_used_and_then_named(project):
+    engine = open_database(project.data)
+    Ledger(StoredShelf(engine)).consult("", lambda standing, now: standing.writes.extend([now - 100] * 499))
+    engine.dispose()
+    run = two_new_failures(project)
+    environ = project.hub.environ() | {"NIGHTLYBOT_WRITE_INTERVAL": "0.01"}
+    done = CliRunner(env=environ).invoke(main, project.arguments(run))
+    assert (done.exit_code, project.states) == (1, ["open"])
+    assert "the budget of 500 writes an hour is used up" in done.stderr

@@ -18,6 +18,7 @@ class Token:
     login: str
     expires_at: datetime | None = None
     repos: set | None = None  # of an installation; None for all
+    account: str = ""
 
 
 @functools.cache
@@ -40,6 +41,7 @@ class App:
     )
     events: list = field(default_factory=list)
     installations: dict = field(default_factory=dict)  # id -> names of repositories
+    suspended: set = field(default_factory=set)  # ids
 
     @property
     def login(self):
@@ -48,6 +50,9 @@ class App:
     @property
     def private_key(self):
         return pem(_key())
+
+    def owner(self, number):
+        return min(self.installations[number], default="nobody/").partition("/")[0]
 
     def install(self, *repos):
         """Add one installation, which covers these repositories."""
@@ -69,7 +74,7 @@ def check_token(state, request, repo):
     token = state.tokens.get(_credential(request))
     if not token or (token.expires_at and token.expires_at <= state.now()):
         raise _unauthorized("Bad credentials")
-    request.actor = token.login
+    request.actor, request.account = token.login, token.account
     if repo and token.repos is not None and repo.lower() not in token.repos:
         if state.repo(repo).private:
             raise Refusal(404, "Not Found")
@@ -99,8 +104,13 @@ def get_user(state, request):
 
 
 def _installation(state, number):
+    owner = state.app.owner(number)
     return {
-        **dict.fromkeys(["account", "single_file_name", "suspended_by", "suspended_at"]),
+        **dict.fromkeys(["single_file_name", "suspended_by"]),
+        # The description of an account also demands the fields of an enterprise.
+        "account": shapes.user(state, owner)
+        | {"name": owner, "slug": owner, "created_at": None, "updated_at": None},
+        "suspended_at": shapes.timestamp(state.now()) if number in state.app.suspended else None,
         **dict.fromkeys(["created_at", "updated_at"], shapes.timestamp(state.now())),
         "id": number,
         "app_id": int(state.app.id),
@@ -131,9 +141,13 @@ def list_installations(state, request):
 def create_token(state, request, number):
     if int(number) not in state.app.installations:
         raise Refusal(404, "Not Found")
+    if int(number) in state.app.suspended:
+        raise Refusal(403, "This installation has been suspended")
     value = f"ghs_{secrets.token_hex(18)}"
     expires_at = state.now() + timedelta(seconds=state.app.token_lifetime)
-    state.tokens[value] = Token(state.app.login, expires_at, state.app.installations[int(number)])
+    state.tokens[value] = Token(
+        state.app.login, expires_at, state.app.installations[int(number)], state.app.owner(int(number))
+    )
     return Reply(201, {"token": value, "expires_at": shapes.timestamp(expires_at)})
 
 

@@ -19,9 +19,12 @@ def list_hooks(state, request, repo):
         **dict.fromkeys(["url", "test_url", "ping_url"], f"{state.url}/repos/{repo}/hooks/1"),
         **dict.fromkeys(["created_at", "updated_at"], shapes.timestamp(state.now())),
         "last_response": dict.fromkeys(["code", "status", "message"]),
-        **{"type": "Repository", "id": 1, "name": "web", "active": True},
+        **{"type": "Repository", "name": "web", "active": True},
     }
-    return Reply(200, [fixed | {"config": {"url": url}, "events": events} for url, events in hooks.items()])
+    numbered = enumerate(hooks.items(), 1)
+    return Reply(
+        200, [fixed | {"id": at, "config": {"url": url}, "events": events} for at, (url, events) in numbered]
+    )
 
 
 def get_account(state, request, login):

@@ -1,14 +1,18 @@
 """The fake as a test sees it."""
 
 import secrets
+import time
 import traceback
+from dataclasses import replace
 from datetime import timedelta
+from email.utils import format_datetime
 from http import HTTPStatus
 
 from tests.fake_github import actions, graphql, openapi, routes
 from tests.fake_github.auth import App, Token
 from tests.fake_github.ci import Ci
 from tests.fake_github.faults import Faults, Trigger
+from tests.fake_github.limits import Quota
 from tests.fake_github.messages import Reply
 from tests.fake_github.people import People
 from tests.fake_github.server import Server
@@ -99,6 +103,14 @@ class FakeGitHub(Ci, People):
             self.state.app.install(*repos)
         return self.state.app
 
+    def add_hook(self, repo=None, url=""):
+        """A repository's webhook, or else the App's."""
+        if repo is None:
+            return self.state.hooks[None, 0]
+        home = self.state.repo(repo)
+        home.hooks = (home.hooks or {}) | {url: ["*"]}
+        return self.state.hooks[repo.lower(), len(home.hooks)]
+
     def set_permission(self, repo, login, role, base=None):
         """A custom role needs its `base`. A role of None means that there is no such account."""
         with self.state.lock:
@@ -155,11 +167,15 @@ class FakeGitHub(Ci, People):
     def limit_writes(self, count, seconds=60):
         self._faults.write_limit = (count, seconds)
 
+    def limit_requests(self, allowance):
+        """Turn the primary limit on: so many an hour, for each account."""
+        self.state.quota = Quota(allowance, int(self.state.now().timestamp()) + 3600)
+
     def heal(self):
         """End all failures, callbacks, lag and limits."""
         with self.state.lock:
             self._faults = Faults()
-            self.state.lag_after_id = None
+            self.state.lag_after_id = self.state.quota = None
 
     def down(self):
         """Refuse connections until up()."""
@@ -174,13 +190,16 @@ class FakeGitHub(Ci, People):
             if not request.path.startswith(prefix + "/"):
                 raise LookupError(f"outside {prefix}")
             request.path = request.path.removeprefix(prefix)
-            return self._play(request)
+            reply = self._play(request)
+            date = {"date": format_datetime(self.state.now(), usegmt=True)}
+            return reply and replace(reply, headers=date | reply.headers)
         except Exception:
             self._crashes.append(f"{request.method} {request.path}: {traceback.format_exc()}")
             return Reply(500, {"message": "The fake crashed"})
 
     def _play(self, request):
         with self.state.lock:
+            request.at = time.time() + self.state.clock_offset.total_seconds()
             self.requests.append(request)
             failure = self._faults.failure_for(request)
         self._call_back(request, after_effect=False)

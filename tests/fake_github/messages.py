@@ -22,6 +22,8 @@ class Request:
     headers: dict = field(repr=False)  # names in lower case
     body: object
     actor: str = ""
+    account: str = ""  # whose rate limit it uses
+    at: float = 0  # when it arrived, by the fake's clock
     reply: Reply | None = field(default=None, repr=False)  # the endpoint's own, never an injected one
 
 

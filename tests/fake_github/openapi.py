@@ -52,7 +52,7 @@ class _Description:
             return
         yield from self._check_query(operation, request.query)
         yield from self._check_body(operation, request.body)
-        if request.reply:
+        if request.reply and request.reply.status != 304:  # any GET can get one, though few list it
             yield from self._check_reply(operation, request.reply)
 
     def _operation(self, method, path):

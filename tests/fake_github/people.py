@@ -59,6 +59,7 @@ class People:
             base, before = home.pulls.get(number, (home.head, home.head))
             home.pulls[number] = base, contents.commit(home, before, files)
             home.forks[number] = fork
+            home.issues[number].updated_at = self.state.now()
             head = {"sha": home.pulls[number][1], "repo": {"full_name": fork or home.name}}
             return {
                 "action": action,

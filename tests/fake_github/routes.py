@@ -1,6 +1,7 @@
 """From a request to the handler that answers it."""
 
 import re
+from functools import partial
 from urllib.parse import unquote
 
 from tests.fake_github import (
@@ -12,16 +13,19 @@ from tests.fake_github import (
     comments,
     commits,
     contents,
+    deliveries,
     directory,
     graphql,
     issues,
     labels,
+    limits,
     merges,
     pulls,
 )
 from tests.fake_github.messages import Refusal
 
 _PARTS = {"repo": "[^/]+/[^/]+", "number": r"\d+", "path": ".+"}
+_JWT_ROUTES = auth.JWT_ROUTES + deliveries.JWT_ROUTES
 
 
 def _pattern(template):
@@ -29,9 +33,10 @@ def _pattern(template):
 
 
 _ROUTES = [
-    (method, _pattern(template), handler, (method, template, handler) in auth.JWT_ROUTES)
+    (method, _pattern(template), handler, (method, template, handler) in _JWT_ROUTES)
     for routes in (
-        auth.JWT_ROUTES,
+        _JWT_ROUTES,
+        deliveries.ROUTES,
         auth.ROUTES,
         issues.ROUTES,
         labels.ROUTES,
@@ -58,10 +63,10 @@ def answer(state, faults, request):
             try:
                 if needs_jwt:
                     auth.check_jwt(state, request)
-                else:
-                    auth.check_token(state, request, arguments.get("repo"))
-                    faults.check_write_limit(request, state.now())
-                return handler(state, request, **arguments)
+                    return handler(state, request, **arguments)
+                auth.check_token(state, request, arguments.get("repo"))
+                faults.check_write_limit(request, state.now())
+                return limits.metered(state, request, partial(handler, state, request, **arguments))
             except Refusal as refusal:
                 return refusal.reply
     raise LookupError("the fake has no such endpoint")

@@ -28,7 +28,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         headers = {"content-type": "application/json; charset=utf-8", "content-length": len(data)}
-        self.send_response(reply.status)
+        self.send_response_only(reply.status)
         for name, value in (headers | reply.headers).items():
             self.send_header(name, str(value))
         self.end_headers()

@@ -2,9 +2,11 @@
 
 import itertools
 import threading
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from tests.fake_github.deliveries import Hook
 from tests.fake_github.messages import Refusal
 
 PERSON = "maintainer"
@@ -118,6 +120,8 @@ class State:
         self.teams = {}  # "org/slug" -> logins
         self.storage = None
         self.app = None
+        self.quota = None
+        self.hooks = defaultdict(Hook)  # by repository and id; the App's is (None, 0)
         self.dispatches = []
         self.has_graphql = True
         self.reactions = {}  # comment id -> (login, content) -> reaction id

@@ -145,3 +145,10 @@ def test_a_key_in_place_of_its_path_is_not_echoed(app, connect):
     with pytest.raises(UserError, match="not the key itself") as caught:
         connect(key_file=app.private_key)
     assert "BEGIN" not in str(caught.value)
+
+
+def test_no_token_is_borrowed_from_a_suspended_installation(hub, app, connect):
+    app.suspended.update(app.installations)
+    app.install("labs/audio")
+    hub.add_repo("others/public")
+    assert connect().contents.is_private("others/public") is False

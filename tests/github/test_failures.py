@@ -127,3 +127,31 @@ def test_the_token_stays_out_of_errors_and_logs(hub, client, caplog):
     assert hub.token not in caplog.text
     hub.fail("POST", "/issues$", body={"message": f"no route for Bearer {hub.token}"})
     assert str(failed_create(client)).endswith("502 no route for Bearer ***")
+
+
+def test_a_retry_after_can_be_a_date(hub, client):
+    dates = {"date": "Mon, 24 Mar 2025 10:00:00 GMT", "retry-after": "Mon, 24 Mar 2025 10:05:00 GMT"}
+    hub.fail("POST", "/issues$", 429, headers=dates)
+    assert failed_create(client).retry_after == 300
+
+
+def test_of_a_retry_after_and_a_reset_the_later_counts(hub, client):
+    spent = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + 1800}
+    hub.fail("POST", "/issues$", 403, headers=spent | {"retry-after": "5"})
+    assert failed_create(client).retry_after > 1000
+
+
+@pytest.mark.parametrize(("status", "maybe_done"), [(502, True), (429, False), (401, False)])
+def test_a_mutation_is_in_doubt_only_when_it_may_have_run(hub, client, status, maybe_done):
+    hub.person_opens(REPO, "title")
+    hub.fail("POST", "/graphql", status)
+    with pytest.raises(Unavailable) as caught:
+        client.pin_issue(REPO, 1)
+    assert caught.value.maybe_done == maybe_done
+
+
+def test_a_label_without_a_name_does_not_spoil_its_issue(hub, client):
+    client.create_issue(REPO, "title", "", ["nightly"])
+    issue = hub.requests[0].reply.body
+    hub.fail("GET", "/issues/1$", 200, body=issue | {"labels": [{"id": 7}, *issue["labels"]]})
+    assert client.get_issue(REPO, 1).labels == ("nightly",)

@@ -1,6 +1,7 @@
+from bot.jobs.running import run_due_jobs
 from tests.jobs.executors import broken, say
 from tests.live import ADMIN
-from tests.nights import story
+from tests.nights import REPO, story
 
 
 def report(bot):
@@ -26,8 +27,10 @@ def test_a_failed_job_shows_its_error_as_text_and_can_be_retried(bot):
 
 
 def test_a_retry_skips_the_pause_of_a_pending_job(bot):
-    bot.hub.fail("POST", "/issues$", 503, headers={"Retry-After": "9000"})
-    bot.send(*story(resnet="PF"))
+    bot.hub.fail("POST", "/issues$", 401)
+    for run in story(resnet="PF"):
+        bot.upload(run)
+    run_due_jobs(bot.services, REPO)
     [job] = report(bot)["jobs"]
     assert job["due_at"] > bot.now
     retry(bot, job)

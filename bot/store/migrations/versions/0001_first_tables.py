@@ -170,6 +170,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account", "resource"),
     )
     op.create_table(
+        "rate_ledger",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("account"),
+    )
+    op.create_table(
+        "hook_scans",
+        sa.Column("repo", sa.Text(), nullable=False),
+        sa.Column("listed_until", sa.Double(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("is_refused", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("repo"),
+    )
+    op.create_table(
+        "missed_deliveries",
+        sa.Column("guid", sa.Text(), nullable=False),
+        sa.Column("repo", sa.Text(), nullable=False),
+        sa.Column("hook", sa.BigInteger(), nullable=False),
+        sa.Column("attempt", sa.BigInteger(), nullable=False),
+        sa.Column("failed_at", sa.Double(), nullable=False),
+        sa.Column("asks", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("guid"),
+    )
+    op.create_table(
         "repo_rules",
         sa.Column("repo", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),

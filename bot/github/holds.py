@@ -1,0 +1,66 @@
+"""Obey the rate limits that GitHub announces. What one worker hears holds them all."""
+
+from contextlib import suppress
+from functools import partial
+
+from bot.github.errors import Unavailable, postponed
+from bot.github.ledger import Ledger, Standing
+from bot.github.replies import Reply
+from bot.github.reserve import is_command, reserve_of
+
+FIRST_BACKOFF = 60.0  # GitHub's advice for a limit that names no time
+LONGEST_BACKOFF = 3600.0
+
+
+class Holds:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def check(self, call: str, account: str, resource: str) -> None:
+        """Carrying on while limited risks a ban."""
+        standing, now = self._ledger.consult(account, lambda standing, now: (standing, now))
+        low_until = 0 if is_command() else standing.low_until.get(resource, 0)
+        until, why = max(
+            (standing.held_until, "GitHub has asked for a pause"),
+            (standing.spent_until.get(resource, 0), "the rate limit is used up"),
+            (low_until, "the rest of the rate limit is kept for commands"),
+            key=lambda hold: hold[0],
+        )
+        if until > now:
+            raise postponed(call, why, now, until)
+
+    def hear(self, account: str, resource: str, reply: Reply) -> None:
+        """Raises Unavailable if the reply is a rate limit."""
+        quota = reply.quota
+        is_low = quota is not None and quota.remaining <= reserve_of(quota.allowance)
+        wait = reply.retry_after or FIRST_BACKOFF
+        if is_low or reply.is_write or reply.rate_limited or reply.retry_after:
+            with suppress(Unavailable):  # the caller must still learn whether its write took effect
+                wait = self._ledger.consult(account, partial(_note, resource, reply))
+        if reply.rate_limited:
+            raise Unavailable(reply.describe(), wait)
+
+
+def _note(resource: str, reply: Reply, standing: Standing, now: float) -> float:
+    """How long to wait, if the reply is a rate limit."""
+    quota = reply.quota
+    if quota and quota.remaining <= reserve_of(quota.allowance):
+        ends = standing.low_until if quota.remaining else standing.spent_until
+        if ends.get(resource, 0) <= now:  # once for each of GitHub's hours, and not for each request
+            ends[resource] = now + quota.resets_in
+    if reply.pause is not None:
+        standing.held_until = max(standing.held_until, now + reply.pause)
+    elif reply.rate_limited and reply.retry_after is None:
+        return _back_off(standing, now)
+    elif reply.is_write and reply.status < 300 and standing.held_until <= now:
+        standing.backoff = 0.0
+    return reply.retry_after or 0
+
+
+def _back_off(standing: Standing, now: float) -> float:
+    if standing.held_until > now:  # this request was already under way, so it met the same limit
+        return standing.held_until - now
+    last = standing.backoff if now < standing.held_until + LONGEST_BACKOFF else 0
+    standing.backoff = min(max(2 * last, FIRST_BACKOFF), LONGEST_BACKOFF)
+    standing.held_until = now + standing.backoff
+    return standing.backoff
