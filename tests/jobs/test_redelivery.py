@@ -3,7 +3,8 @@
 import pytest
 
 from bot.jobs import redelivery
-from bot.jobs.redelivery import LOOK_EVERY, queue_redelivery
+from bot.jobs.redelivery import LANE, LOOK_EVERY, queue_redelivery
+from bot.jobs.running import run_due_jobs
 from tests.jobs import merging
 from tests.jobs.test_commands import commented, replies
 from tests.nights import REPO, night, result
@@ -15,7 +16,7 @@ DONE = {"pending": 0, "failed": 0}
 def wait(bot, seconds=LOOK_EVERY):
     bot.now += seconds
     bot.hub.advance(seconds)
-    bot.work()
+    run_due_jobs(bot.services, LANE)  # first, or what it brings would have `work` turn the clock
     assert bot.work() == DONE
 
 
@@ -76,9 +77,9 @@ def test_only_what_never_arrived_is_asked_for_and_only_once(bot, hook):
 
 
 def test_nothing_is_replayed_from_before_the_first_start(bot, hook):
-    bot.hub.advance(-60)
+    bot.hub.advance(-3600)
     old = miss(bot, hook)
-    bot.hub.advance(60)
+    bot.hub.advance(3600)
     start(bot)
     hook.record(bot.hub.state, old.event, old.payload, 502, old.guid)  # a person's try, which failed too
     wait(bot)
