@@ -31,11 +31,10 @@ class Pull:
     labels: tuple[str, ...]
     head_sha: str
     head_ref: str
-    head_repo: str
     base_ref: str
-    base_sha: str
     default_branch: str
     is_fork: bool
+    is_above_others: bool  # in one of GitHub's own stacks
     node_id: str
     merge_commit: str  # empty until it is merged
     merged_by: str
@@ -62,6 +61,14 @@ class _End(Struct):
     repo: _Repository | None = None
 
 
+class _Branch(Struct):
+    ref: str
+
+
+class _Stack(Struct):
+    base: _Branch
+
+
 class _Pull(Struct):
     number: int
     node_id: str
@@ -79,6 +86,7 @@ class _Pull(Struct):
     mergeable: bool | None = None
     changed_files: int = 0
     updated_at: datetime | None = None
+    stack: _Stack | None = None
 
     def ours(self) -> Pull:
         source, home = self.head.repo or _Repository(""), self.base.repo or _Repository("")
@@ -93,11 +101,10 @@ class _Pull(Struct):
             labels=tuple(label.name for label in self.labels),
             head_sha=self.head.sha,
             head_ref=self.head.ref,
-            head_repo=source.full_name,
             base_ref=self.base.ref,
-            base_sha=self.base.sha,
             default_branch=home.default_branch,
             is_fork=source.full_name.lower() != home.full_name.lower(),
+            is_above_others=self.stack is not None and self.stack.base.ref != self.base.ref,
             node_id=self.node_id,
             # Before the merge, this field names a test commit.
             merge_commit=(self.merge_commit_sha or "") if self.merged_at else "",

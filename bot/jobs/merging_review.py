@@ -43,6 +43,8 @@ def obstacle(services: Services, repo: str, pull: Pull, order: Order) -> str:
         return words.CLOSED
     if is_ghstack(pull.base_ref, pull.head_ref):
         return words.GHSTACK
+    if pull.is_above_others:
+        return words.STACKED
     if pull.draft:
         return words.DRAFT
     return words.conflict(pull.base_ref) if pull.has_conflicts else ""

@@ -15,6 +15,10 @@ GHSTACK = (
     "trunk and would break the stack. Its author can land it with `ghstack land`, or open it as an ordinary "
     "pull request."
 )
+STACKED = (
+    "This pull request is stacked on others, which GitHub would merge with it although the bot has not "
+    "judged them. Merge those first."
+)
 DRAFT = "It is a draft. Its author can mark it ready for review."
 CLOSED = "It is closed. Its author or someone with write access can reopen it."
 QUEUE_IS_SILENT = (

@@ -26,6 +26,7 @@ class Details:
     merged_by: str | None = None
     merge_commit: str | None = None
     queued: bool = False
+    stack_base: str = ""  # the branch under the whole stack
 
 
 def details(home, number):
@@ -72,6 +73,7 @@ def pull_json(state, home, number):
         "merged_by": shapes.user(state, more.merged_by),
         "merge_commit_sha": more.merge_commit,
         "base": _end(state, home, more.base_ref, base),
+        "stack": {"base": {"ref": more.stack_base, "sha": base}} if more.stack_base else None,
         "head": _end(state, Repo(fork) if fork else home, more.head_ref, head),
     }
 

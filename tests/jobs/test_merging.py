@@ -101,6 +101,14 @@ def test_drafts_and_conflicts_stop_even_a_forced_merge(bot, field, said):
     assert said in pull.say('merge -f "in a hurry"')
 
 
+@pytest.mark.parametrize(("base", "queued"), [("lower-change", False), ("main", True)])
+def test_only_the_bottom_of_a_stack_goes_into_the_queue(bot, base, queued):
+    bot.hub.state.repo(REPO).has_merge_queue = True
+    pull = Proposal(bot)
+    pull.details.base_ref, pull.details.stack_base = base, "main"
+    assert ("stacked on others" in pull.say("merge"), pull.details.queued) == (not queued, queued)
+
+
 RULES = """
 - {name: Docs, patterns: [docs/**], approved_by: [acme/writers], mandatory_checks_name: [EasyCLA, Lint]}
 - {name: Core, patterns: [torch/*.py], approved_by: [Lead]}
