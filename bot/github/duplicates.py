@@ -6,16 +6,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.github.errors import GitHubError, Unavailable
+from bot.github.issue_query import Answer, ask_about_issue
 from bot.github.transport import Transport
 from bot.github.types import RemoteComment, RemoteIssue
 
-_QUERY = """
-query($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) {
-    issue(number: $number) { duplicateOf { number repository { nameWithOwner } } }
-  }
-}
-"""
+_FIELDS = "duplicateOf { number repository { nameWithOwner } }"
 _PASSING_TROUBLE = (502, 503, 504)
 
 
@@ -35,29 +30,15 @@ class _Issue(Struct, rename="camel"):
     duplicate_of: Original | None = None
 
 
-class _Repository(Struct):
-    issue: _Issue | None = None
-
-
-class _Data(Struct):
-    repository: _Repository | None = None
-
-
-class _Answer(Struct):
-    data: _Data | None = None
-
-
 def marked_original(api: Transport, repo: str, number: int) -> Original | None:
     """None also where the server lacks GraphQL or the field. Raises Unavailable if asking again may help."""
-    owner, _, name = repo.partition("/")
-    reply = api.graphql(repo, _QUERY, {"owner": owner, "name": name, "number": number})
+    reply = ask_about_issue(api, repo, number, _FIELDS)
     if reply.status in _PASSING_TROUBLE:
         raise Unavailable(reply.describe(), reply.retry_after)
     try:
-        answer = reply.parse(_Answer)
+        issue = reply.parse(Answer[_Issue]).issue
     except GitHubError:
         return None
-    issue = answer.data.repository.issue if answer.data and answer.data.repository else None
     return issue.duplicate_of if issue else None
 
 

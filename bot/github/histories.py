@@ -4,15 +4,10 @@ from msgspec import Struct
 
 from bot.github import wire
 from bot.github.errors import Refused
+from bot.github.issue_query import Answer, ask_about_issue
 from bot.github.transport import Transport
 
-_EDITOR = """
-query($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) {
-    issue(number: $number) { lastEditedAt editor { __typename login } }
-  }
-}
-"""
+_FIELDS = "lastEditedAt editor { __typename login }"
 
 
 class _Event(Struct):
@@ -31,18 +26,6 @@ class _Issue(Struct, rename="camel"):
     editor: _Editor | None = None
 
 
-class _Repository(Struct):
-    issue: _Issue | None = None
-
-
-class _Data(Struct):
-    repository: _Repository | None = None
-
-
-class _Answer(Struct):
-    data: _Data | None = None
-
-
 class Histories:
     def __init__(self, api: Transport) -> None:
         self._api = api
@@ -58,13 +41,11 @@ class Histories:
 
     def last_editors(self, repo: str, number: int) -> list[str] | None:
         """Of the body: nobody or one. None if the server cannot tell, which only GraphQL can."""
-        owner, _, name = repo.partition("/")
-        reply = self._api.graphql(repo, _EDITOR, {"owner": owner, "name": name, "number": number})
+        reply = ask_about_issue(self._api, repo, number, _FIELDS)
         try:
-            answer = reply.parse(_Answer)
+            issue = reply.parse(Answer[_Issue]).issue
         except Refused:
             return None
-        issue = answer.data.repository.issue if answer.data and answer.data.repository else None
         if issue is None:
             return None
         if issue.editor is None:
