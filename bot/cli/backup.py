@@ -16,7 +16,7 @@ from bot.errors import UserError
 def backup(file: Path, data: Path) -> None:
     """Write the whole database, SQLite or PostgreSQL, to one new file. The server may be running."""
     from bot.store.copying import copy_database
-    from bot.store.database import migrated, sqlite_file
+    from bot.store.database import migrated, name_of, sqlite_file
 
     if file.exists():
         raise UserError(f"{file}: exists; give a new name")
@@ -26,7 +26,7 @@ def backup(file: Path, data: Path) -> None:
             draft = Path(folder, file.name)
             draft.touch(mode=0o600)
             target = migrated(sqlite_file(draft))
-            count = copy_database(source, target)
+            count = copy_database(source, target, name_of(source), str(file))
             target.dispose()  # folds the write-ahead log into the file
             draft.replace(file)
     except OSError as error:
@@ -56,6 +56,6 @@ def restore(file: Path, data: Path) -> None:
         if not is_ours:
             raise UserError(f"{file}: not a backup of nightlybot")
         target = open_database(data, load_settings().database_url)
-        count = copy_database(migrated(source), target)
+        count = copy_database(migrated(source), target, str(file), name_of(target))
         source.dispose()
     click.echo(f"{name_of(target)}: {count:,} runs")

@@ -82,7 +82,7 @@ def _read(paths: tuple[Path, ...], options: RunOptions, rules: "Rules") -> "Run"
 @contextmanager
 def _database(data: Path, url: str) -> Iterator["Engine"]:
     """Ours alone while it is open, and one file once it is closed, even if the job is cancelled."""
-    from bot.store.database import open_database
+    from bot.store.database import faults_of, name_of, open_database
 
     try:
         data.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -94,7 +94,8 @@ def _database(data: Path, url: str) -> Iterator["Engine"]:
         fcntl.flock(folder, fcntl.LOCK_EX)
         engine = open_database(data, url)
         try:
-            yield engine
+            with faults_of(name_of(engine)):
+                yield engine
         finally:
             engine.dispose()  # the last connection to close folds SQLite's log into the file
     finally:

@@ -27,12 +27,14 @@ port_option = click.option(
 def existing_database(data: Path) -> "Engine":
     """The one that `serve` uses with these settings."""
     from bot.settings import load_settings
-    from bot.store.database import DATABASE_FILE, open_database
+    from bot.store.database import DATABASE_FILE, faults_of, name_of, open_database
 
     url = load_settings().database_url
     if not (url or (data / DATABASE_FILE).exists()):
         raise UserError(f"{data}: holds no database; give --data the folder that `serve` uses")
-    return open_database(data, url)
+    engine = open_database(data, url)
+    click.get_current_context().with_resource(faults_of(name_of(engine)))
+    return engine
 
 
 @click.command()

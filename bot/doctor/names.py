@@ -15,6 +15,9 @@ def check_labels(github: GitHub, uses: Uses) -> Iterator[Finding]:
     missing = without_repeats(named, present)
     for label in missing:
         yield Finding("fault", uses.repo, f"missing label {label!r}; create it, or correct the rules")
+    # These are for all repositories, and the bot never adds them.
+    for label in without_repeats(uses.rules.document.subscribers, [*present, *missing]):
+        yield Finding("unknown", uses.repo, f"has no label {label!r}, whose subscribers are never told here")
     if named and not missing:
         yield Finding("ok", uses.repo, "has all labels that the rules name")
 

@@ -31,6 +31,8 @@ class Uses:
             yield from nightly.labels
         for owner in self._owners():
             yield from owner.labels
+        yield from self.pulls.path_labels
+        yield from self.pulls.disable.labels if self.pulls.disable else ()
 
     def handles(self) -> Iterator[str]:
         for nightly in self.nightlies.values():
@@ -42,9 +44,13 @@ class Uses:
 
     def _owners(self) -> Iterator[Owner]:
         for owner in self.rules.owners:
-            places = {"repo": [self.repo], "nightly": list(self.nightlies)}
-            asked = (field for field in places if field in owner.match)
-            if all(any(map(Globs(owner.match[field]).matches, places[field])) for field in asked):
+            nightlies = Globs(owner.match.get("nightly", ["*"]))
+            named = [name for name in self.rules.nightlies if nightlies.matches(name)]
+            # A nightly that the rules do not name may report for any repository.
+            is_here = (
+                "nightly" not in owner.match or not named or any(name in self.nightlies for name in named)
+            )
+            if is_here and Globs(owner.match.get("repo", ["*"])).matches(self.repo):
                 yield owner
 
 

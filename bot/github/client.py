@@ -74,6 +74,10 @@ class GitHub:
         listed = self._api.pages(repo, "/issues", list[wire.Issue], query)
         return [issue.ours(repo) for issue in listed if issue.pull_request is None]
 
+    def own_open_issues(self, repo: str) -> list[RemoteIssue]:
+        login = self.login(repo)
+        return [issue for issue in self.open_issues(repo, login) if _is_by(login, issue.author)]
+
     def create_issue(self, repo: str, title: str, body: str, labels: Iterable[str]) -> RemoteIssue:
         """Without push access GitHub drops the labels in silence; the result shows which it kept."""
         fields = {"title": title, "body": body, "labels": list(labels)}
@@ -200,3 +204,8 @@ class GitHub:
             if error.status in (404, 409, 422):  # 409: an empty repository; 422: an unknown ref
                 return None
             raise
+
+
+def _is_by(login: str | None, author: str) -> bool:
+    # An Actions token cannot ask who it is, but no person's login ends like an App's.
+    return author.lower() == login.lower() if login else author.endswith("[bot]")

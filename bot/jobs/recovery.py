@@ -2,28 +2,41 @@
 
 import logging
 from collections.abc import Iterator
-from functools import cached_property
+from datetime import date
+from itertools import islice
 
 from msgspec.structs import replace
 
 from bot.github.client import GitHub
+from bot.github.errors import Refused
 from bot.github.types import RemoteIssue
-from bot.jobs.deciding import make_board
+from bot.jobs.lost_names import LostNames
+from bot.jobs.noticing import look_at
 from bot.jobs.services import Services
 from bot.logs.redact import REDACTED
 from bot.publish.saved_state import Saved, SavedRow, unpack_state
 from bot.render.markers import find_state
-from bot.results.model import CaseKey
-from bot.results.status import Verdict
+from bot.store.caught_up import is_caught_up, note_caught_up
 from bot.store.publications import Publication, get_publication, issues_by_token, save_publication
 from bot.store.runs import RunRow, StoredHistory, add_stream, streams_of
-from bot.triage.failures import failure_at
-from bot.triage.issue import Basis, Failure, Issue, Mark, Member, State
+from bot.triage.issue import Issue, Member, State
 from bot.triage.night import Stream
 from bot.triage.owners import classify, without_repeats
 from bot.triage.people import REOPENED
 
 logger = logging.getLogger(__name__)
+
+
+def recover_once(services: Services, run: RunRow) -> None:
+    """A database that is new, or restored, must not file what an earlier one has filed."""
+    with services.engine.connect() as connection:
+        if services.github is None or is_caught_up(connection, run.stream):
+            return
+    try:
+        if numbers := recover_issues(services, services.github, run):
+            logger.warning("the database was new or out of date; caught up from issues %s", numbers)
+    except Refused as error:  # nor can anything be filed, and the next run asks again
+        logger.warning("%s: cannot list the open issues: %s", run.stream.repo, error)
 
 
 def recover_issues(services: Services, github: GitHub, run: RunRow) -> list[int]:
@@ -32,15 +45,15 @@ def recover_issues(services: Services, github: GitHub, run: RunRow) -> list[int]
     recovery = _Recovery(services, run)
     told = [remote for remote, token, saved in found if recovery.take(remote, token, saved)]
     recovery.save()
+    for issue_id in recovery.reopened:
+        look_at(services, run.stream.repo, issue_id)
     return [remote.number for remote in told]
 
 
 def _our_open_issues(github: GitHub, repo: str) -> Iterator[tuple[RemoteIssue, str, Saved]]:
-    login, seen = github.login(repo), set()
-    for remote in github.open_issues(repo, login):
-        # An Actions token cannot ask who it is, but no person's login ends like an App's.
-        is_ours = remote.author.lower() == login.lower() if login else remote.author.endswith("[bot]")
-        if not is_ours or not (marked := find_state(remote.body)) or marked[0] in seen:
+    seen = set()
+    for remote in github.own_open_issues(repo):
+        if not (marked := find_state(remote.body)) or marked[0] in seen:
             continue
         seen.add(marked[0])
         try:
@@ -57,7 +70,8 @@ class _Recovery:
         self._next_id = self._store.next_id()
         self._changed: set[int] = set()
         self._publications: dict[int, Publication] = {}
-        self._incomplete: list[tuple[Issue, Saved]] = []
+        self._names = LostNames(services, run)
+        self.reopened: list[int] = []  # closed here, and open on GitHub
         self._histories: dict[Stream, StoredHistory] = {}
         with services.engine.connect() as connection:
             self._known = issues_by_token(connection, self._repo)
@@ -69,30 +83,37 @@ class _Recovery:
         own = [row.stream for row in saved.rows if row.stream in self._streams]
         if not own:
             return False  # another nightly's, which may have a database of its own
+        # The bot itself reopens only for a case that fails.
+        is_reopened = remote.state_reason == "reopened" and all(row.fixed for row in saved.rows)
         issue = Issue(
             id=self._next_id,
             stream=saved.stream if saved.stream in self._streams else own[0],
             basis=saved.basis,
             signature=saved.signature,
             opened=saved.opened,
-            checked=saved.opened,
+            checked=saved.checked,
+            unnamed=saved.unnamed,
             cc=saved.cc,
-            keep_open=REOPENED if saved.keep_open else "",
+            keep_open=REOPENED if saved.keep_open or is_reopened else "",
             moved_together=saved.moved_together,
             locked=remote.locked,
         )
         self._next_id += 1
         self._issues[issue.id] = issue
         self._learn(issue, remote, saved, Publication(token=token, decided_at=self._services.now()))
-        self._put(issue, [self._member(row) for row in saved.rows])
-        if saved.unnamed:
-            self._incomplete.append((issue, saved))
+        rows = (
+            replace(row, key=self._names.unredacted(row)) if _is_redacted(row) else row for row in saved.rows
+        )
+        self._put(issue, [self._member(row, saved.checked) for row in rows])
         return True
 
     def save(self) -> None:
-        for issue, saved in self._incomplete:  # last, so that every named case has its home
-            self._put(issue, list(self._guess_unnamed(issue, saved)))
+        incomplete = [issue for issue in self._issues.values() if issue.unnamed]
+        for issue in incomplete:  # last, so that every named case has its home
+            self._name_the_unnamed(issue)
         with self._services.engine.begin() as connection:
+            if not any(issue.unnamed for issue in incomplete):  # or a later run may bring them
+                note_caught_up(connection, self._run.stream)
             for stored in self._histories.values():
                 stored.save(connection)
             self._store.save(connection, [self._issues[id] for id in sorted(self._changed)])
@@ -108,11 +129,18 @@ class _Recovery:
             publication = get_publication(connection, self._repo, issue_id)
         ours = {row.case: row for row in issue.members}
         # A name that was redacted would otherwise look like a new case each night.
-        named = (row for row in saved.rows if REDACTED not in str(row.key))
-        later = [row for row in map(self._member, named) if _is_later(row, ours.get(row.case))]
-        if not later and publication.number is not None:
+        named = (self._member(row, saved.checked) for row in saved.rows if not _is_redacted(row))
+        later = [row for row in named if _is_later(row, ours.get(row.case))]
+        if not issue.is_open and not any(row.unrecovered for row in later) and publication.state == "closed":
+            self.reopened.append(issue_id)
+            return False
+        if not later and publication.number is not None and saved.checked <= issue.checked:
             return False
         self._issues[issue_id] = issue
+        if saved.checked > issue.checked:
+            issue.checked = saved.checked
+            for row in issue.unrecovered:
+                row.unrecovered_on = saved.checked
         if any(row.unrecovered for row in later):
             issue.closed = issue.close_reason = issue.closure = issue.duplicate_of = None
         self._learn(issue, remote, saved, publication)
@@ -138,58 +166,38 @@ class _Recovery:
                     row.state, row.state_since, row.moved_to = State.MOVED, self._run.night, issue.id
                     self._changed.add(other.id)
 
-    def _member(self, row: SavedRow) -> Member:
+    def _member(self, row: SavedRow, checked: date) -> Member:
         if row.stream not in self._histories:
             with self._services.engine.begin() as connection:
                 add_stream(connection, row.stream)
-            self._histories[row.stream] = self._read_history(row.stream)
+            judge = self._services.rules_for(self._repo).verdict
+            self._histories[row.stream] = StoredHistory(self._services.engine, row.stream, judge)
         history = self._histories[row.stream].history
         case = history.position_of(row.key)
         if row.slowdown is None:
-            return row.member(case)
+            return row.member(case, checked)
         row = replace(row, slowdown=replace(row.slowdown, case=case))
         assert row.slowdown
-        return row.member(history.series_position(case, row.slowdown.measure.name))
+        return row.member(history.series_position(case, row.slowdown.measure.name), checked)
 
-    def _guess_unnamed(self, issue: Issue, saved: Saved) -> Iterator[Member]:
-        """Tonight's failures that no issue names, and that fail as the unnamed ones did."""
+    def _name_the_unnamed(self, issue: Issue) -> None:
         taken = {
             row.key
             for other in self._issues.values()
             for row in other.unrecovered
             if row.stream == self._run.stream and not row.slowdown
         }
-        for group in (group for group in saved.unnamed if group.stream == self._run.stream):
-            alike = [
-                (key, failure)
-                for key, failure in self._failures.items()
-                if key not in taken
-                and failure.status == group.status
-                and (issue.basis is not Basis.ERROR or failure.signature == issue.signature)
-            ]
-            for key, failure in alike[: group.count]:
-                taken.add(key)
-                yield self._member(
-                    SavedRow(group.stream, key, failure, group.since, group.good, None, None, None)
-                )
-
-    @cached_property
-    def _failures(self) -> dict[CaseKey, Failure]:
-        """Tonight's, from a history that is never saved: recording the run is left to its triage."""
-        scratch = self._read_history(self._run.stream)
-        history = scratch.history
-        if not self._run.triaged:
-            history.record(self._run.id, scratch.run(self._run.id))
-        board = make_board(self._services, history, self._store, history.newest_run())
-        night = history.night(self._run.night)
-        return {
-            history.cases[at]: failure_at(board, Mark(night.day, outcome.run), at)
-            for at in night.positions(lambda one: history.verdict(one.status) is Verdict.FAILED)
-            if (outcome := night.outcome(at))
-        }
-
-    def _read_history(self, stream: Stream) -> StoredHistory:
-        return StoredHistory(self._services.engine, stream, self._services.rules_for(self._repo).verdict)
+        found: list[Member] = []
+        left = []
+        for group in issue.unnamed:
+            rows = list(islice(self._names.of_group(issue, group, taken), group.count))
+            taken.update(row.key for row in rows)
+            found += (self._member(row, issue.checked) for row in rows)
+            if len(rows) < group.count:
+                left.append(replace(group, count=group.count - len(rows)))
+        if found:
+            issue.unnamed = left
+            self._put(issue, found)
 
 
 def _is_later(theirs: Member, ours: Member | None) -> bool:
@@ -198,3 +206,7 @@ def _is_later(theirs: Member, ours: Member | None) -> bool:
     if ours.unrecovered:
         return theirs.since >= ours.since and not theirs.unrecovered
     return theirs.since > (ours.state_since or ours.since)
+
+
+def _is_redacted(row: SavedRow) -> bool:
+    return REDACTED in str(row.key)

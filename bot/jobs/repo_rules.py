@@ -15,13 +15,14 @@ from bot.jobs.services import Services
 from bot.rules.problems import RulesError
 from bot.rules.repo_file import PATH, parse_repo_file
 from bot.store.jobs import Job, JobState, find_jobs, update_job
-from bot.store.repo_rules import StoredRules, get_rules, rules_errors, save_rules
+from bot.store.repo_rules import StoredRules, get_rules, rules_errors, rules_revision, save_rules
 
 logger = logging.getLogger(__name__)
 
 FETCH_EVERY = 3600  # for a push that was missed
 FETCH_AFTER_FAULT = 300
 TRIES_AFTER_A_PUSH = 3
+TRIES_BEFORE_TRIAGE = 5
 
 
 def queue_fetches(services: Services, connection: Connection, *, again: bool) -> None:
@@ -59,6 +60,18 @@ def fetch_rules(services: Services, job: Job) -> None:
         update_job(connection, job, state=JobState.SCHEDULED, due_at=due_at, attempts=0, error="")
 
 
+def read_rules_once(services: Services, job: Job) -> None:
+    """Until then there are no last good rules to go by, and a known failure would be filed."""
+    with services.engine.connect() as connection:
+        is_read = rules_revision(connection, job.repo) > 0
+    try:
+        if services.github and not is_read and job.repo in services.repos():
+            _refresh(services, services.github, job.repo)
+    except Unavailable:
+        if job.attempts < TRIES_BEFORE_TRIAGE:
+            raise
+
+
 def rules_report(services: Services) -> str:
     """What is wrong with the server's rules and with each listed repository's; empty if nothing is."""
     with services.engine.connect() as connection:
@@ -69,12 +82,12 @@ def rules_report(services: Services) -> str:
 
 def _refresh(services: Services, github: GitHub, repo: str) -> None:
     with services.engine.connect() as connection:
-        old = get_rules(connection, repo)
+        old, is_read = get_rules(connection, repo), rules_revision(connection, repo) > 0
     new = _latest(github, repo, old)
     with suppress(RulesError):  # the last good text of another version, which the cache passes over
         public, problems = vet_components(github, services.rules.current(), parse_repo_file(new.text, repo))
         new = replace(new, public=public, error=new.error or str(RulesError(problems)))
-    if new == old:
+    if new == old and is_read:
         return
     with services.engine.begin() as connection:
         save_rules(connection, repo, new)

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 
@@ -14,7 +13,6 @@ from bot.github.types import RemoteIssue
 from bot.jobs.notes import github_of
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
-from bot.publish.issue_sync import CLOCK_SKEW
 from bot.publish.once import Once
 from bot.render.context import Context
 from bot.render.markers import issue_marker, with_region
@@ -70,7 +68,7 @@ class _SummarySync:
             public_url=settings.public_url,
         )
         with services.engine.begin() as connection:
-            self._summary = summary_of(connection, stream_id, datetime.now(UTC).timestamp())
+            self._summary = summary_of(connection, stream_id)
 
     def run(self) -> None:
         remote = None if self._summary.gone else self._remote()
@@ -82,7 +80,9 @@ class _SummarySync:
             self._pin(remote)
 
     def _remote(self) -> RemoteIssue | None:
-        if self._summary.number is None:
+        if self._summary.number is None and self._summary.attempted_at is None and (remote := self._find()):
+            self._note(pin_settled=True)  # an earlier database made it
+        elif self._summary.number is None:
             title = summary_title(self._context, self._stream)
             remote = Once(self._services.now, self._services.settings.write_interval).create(
                 attempted_at=self._summary.attempted_at,
@@ -101,11 +101,10 @@ class _SummarySync:
         return remote
 
     def _find(self) -> RemoteIssue | None:
-        repo, marker = self._stream.repo, issue_marker(self._summary.token)
-        since = datetime.fromtimestamp(self._summary.decided_at, UTC) - CLOCK_SKEW
-        marked = [issue for issue in self._github.list_issues(repo, since) if marker in issue.body]
-        login = self._github.login(repo) if marked else None
-        return next((issue for issue in marked if login in (None, issue.author)), None)
+        marker = issue_marker(self._summary.token)
+        return next(
+            (one for one in self._github.own_open_issues(self._stream.repo) if marker in one.body), None
+        )
 
     def _pin(self, remote: RemoteIssue) -> None:
         """A repository has three pins. After an outage, the next night tries again."""

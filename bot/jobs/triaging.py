@@ -11,6 +11,8 @@ from bot.jobs.deciding import amend, keep_decisions, make_board
 from bot.jobs.disabled import count_passes
 from bot.jobs.noticing import look_at
 from bot.jobs.queue import Kind
+from bot.jobs.recovery import recover_once
+from bot.jobs.repo_rules import read_rules_once
 from bot.jobs.services import Services
 from bot.jobs.summaries import queue_summary
 from bot.store.issues import Destination, StoredIssues
@@ -30,7 +32,11 @@ MOST_LOOKED_AT = 30  # closed issues, for one run
 def triage_run(services: Services, job: Job) -> None:
     with services.engine.connect() as connection:
         row = find_run(connection, job.subject)
-    if row and not row.triaged and not _triage(services, job, row, trusting=False):
+    if row is None or row.triaged:
+        return
+    read_rules_once(services, job)
+    recover_once(services, row)
+    if not _triage(services, job, row, trusting=False):
         _triage(services, job, row, trusting=True)
 
 

@@ -25,6 +25,7 @@ from bot.triage.issue import (
     Onset,
     Slowdown,
     State,
+    Unnamed,
 )
 from bot.triage.night import RunInfo, Stream
 
@@ -47,7 +48,7 @@ class SavedRow(Struct, frozen=True, array_like=True):
     slowdown: Slowdown | None
     flaky: Flakiness | None
 
-    def member(self, position: int) -> Member:
+    def member(self, position: int, checked: date) -> Member:
         good = Mark(self.good, FORGOTTEN_RUN) if self.good else None
         return Member(
             stream=self.stream,
@@ -59,23 +60,15 @@ class SavedRow(Struct, frozen=True, array_like=True):
             state_since=self.fixed,
             slowdown=self.slowdown,
             shown_flaky=self.flaky,
+            unrecovered_on=date.min if self.fixed else checked,
         )
-
-
-class Unnamed(Struct, frozen=True, array_like=True):
-    """Failing cases for whose names there was no room."""
-
-    stream: Stream
-    status: str
-    since: date
-    good: date | None
-    count: Annotated[int, Meta(ge=1)]
 
 
 class Saved(Struct, frozen=True, kw_only=True, omit_defaults=True):
     stream: Stream
     basis: Basis
     opened: date
+    checked: date
     title: str
     rows: Annotated[list[SavedRow], Meta(min_length=1, max_length=MOST_ROWS)]
     unnamed: Annotated[list[Unnamed], Meta(max_length=MOST_GROUPS)] = []
@@ -101,9 +94,10 @@ def pack_state(issue: Issue, title: str, room: int) -> str:
             stream=issue.stream,
             basis=issue.basis,
             opened=issue.opened,
+            checked=issue.checked,
             title=title,
             rows=[_row(member) for member in members[:named]],
-            unnamed=_unnamed(members[named:]),
+            unnamed=_unnamed(members[named:], issue.unnamed),
             signature=issue.signature,
             evidence=evidence,
             cc=issue.cc,
@@ -140,12 +134,18 @@ def unpack_state(text: str, repo: str) -> Saved:
     parts: list[SavedRow | Unnamed] = [*saved.rows, *saved.unnamed]
     if any(stream.repo != repo for stream in (saved.stream, *(part.stream for part in parts))):
         raise ValueError("it is about another repository")
-    days = [saved.opened, *(part.since for part in parts), *(row.fixed for row in saved.rows if row.fixed)]
+    days = [saved.opened, saved.checked, *(part.since for part in parts)]
+    days += (row.fixed for row in saved.rows if row.fixed)
     if not all(1970 <= day.year < 3000 for day in days):
         raise ValueError("it holds an impossible date")
     if saved.basis is Basis.SILENCE or not all(map(_is_plausible, saved.rows)):
         raise ValueError("it holds an impossible row")
     return replace(saved, evidence=_evidence(saved.evidence))  # no run of ours has its numbers
+
+
+def redacted_key(key: CaseKey) -> CaseKey:
+    """As the state holds it."""
+    return msgspec.convert(_each_text(key, redact), CaseKey)
 
 
 def _is_plausible(row: SavedRow) -> bool:
@@ -174,13 +174,17 @@ def _row(member: Member) -> SavedRow:
     )
 
 
-def _unnamed(members: list[Member]) -> list[Unnamed]:
-    rows = (row for row in members if row.unrecovered and not row.slowdown)
-    groups = Counter(
-        (row.stream, row.failure.status, row.since, row.onset.good.night if row.onset.good else None)
-        for row in rows
-    )
-    return [Unnamed(*group, count) for group, count in groups.most_common(MOST_GROUPS)]
+def _unnamed(members: list[Member], lost: list[Unnamed]) -> list[Unnamed]:
+    """Slowdowns, and all that is beyond the last group, are counted under a status that no case has."""
+    groups = Counter({(one.stream, one.status, one.since, one.good): one.count for one in lost})
+    for row in (row for row in members if row.unrecovered):
+        status = "" if row.slowdown else row.failure.status
+        groups[row.stream, status, row.since, row.onset.good.night if row.onset.good else None] += 1
+    unnamed = [Unnamed(*group, count) for group, count in groups.most_common()]
+    if len(unnamed) > MOST_GROUPS:
+        rest = unnamed[MOST_GROUPS - 1 :]
+        unnamed[MOST_GROUPS - 1 :] = [replace(rest[0], status="", count=sum(one.count for one in rest))]
+    return unnamed
 
 
 def _evidence(evidence: Evidence | None) -> Evidence | None:

@@ -17,7 +17,6 @@ def comment_marker(token: str) -> str:
 
 
 def state_marker(state: str) -> str:
-    """It has to be the last thing in the region."""
     return f"<!-- nightlybot:state v1 {state} -->"
 
 
@@ -25,8 +24,8 @@ def find_state(body: str) -> tuple[str, str] | None:
     """The token of the body's region, and its state."""
     begin = re.search(r"<!-- nightlybot:issue v1 ([0-9a-f]{32}) -->", body)
     region, closed, _ = body[begin.end() :].partition(_END) if begin else ("", "", "")
-    state = re.fullmatch(state_marker(r"(\S+)"), region.rstrip().rpartition("\n")[2])
-    return (begin[1], state[1]) if begin and closed and state else None
+    states = re.findall(state_marker(r"(\S+)"), region)
+    return (begin[1], states[-1]) if begin and closed and states else None
 
 
 def with_region(body: str, token: str, render: Callable[[int], str]) -> str:

@@ -35,7 +35,8 @@ def issue_title(context: Context, issue: Issue) -> str:
         return f"{prefix} No results from {title(stream.nightly, 80)}" + (
             f" since {issue.last_report}" if issue.last_report else ""
         )
-    ending = f"in {issue.evidence.bad.night if issue.evidence else issue.opened} nightly release"
+    began = min((member.began.bad.night for member in members), default=issue.opened)
+    ending = f"in {issue.evidence.bad.night if issue.evidence else began} nightly release"
     room = TITLE_LIMIT - len(prefix.encode()) - len(ending) - 2
     return f"{prefix} {title(_subject(issue, members, prefix), max(room, 20))} {ending}"[:TITLE_LIMIT]
 

@@ -1,32 +1,45 @@
 """Copy a whole database into an empty one, of either kind."""
 
-from sqlalchemy import Connection, Engine, func, insert, select
+from collections.abc import Generator
+from contextlib import closing
+
+from sqlalchemy import Connection, Engine, Table, func, insert, select
 
 from bot.errors import UserError
-from bot.store.database import is_postgresql, name_of
+from bot.store.caught_up import forget_catching_up
+from bot.store.database import faults_of, is_postgresql
 from bot.store.tables import issues, metadata, payloads, runs
 
 _BATCH = 2000
 
 
-def copy_database(source: Engine, target: Engine) -> int:
+def copy_database(source: Engine, target: Engine, source_name: str, target_name: str) -> int:
     """Returns the number of runs. The source may be in use; the queue is rebuilt from `jobs` at start-up."""
-    with source.connect() as reading, target.begin() as writing:
+    with faults_of(target_name), target.begin() as writing:
         if any(writing.scalar(select(func.count()).select_from(table)) for table in (runs, issues)):
-            raise UserError(f"{name_of(target)}: already holds runs or issues, so nothing was changed")
-        _begin_snapshot(reading)
+            raise UserError(f"{target_name}: already holds runs or issues, so nothing was changed")
         for table in reversed(metadata.sorted_tables):
             writing.execute(table.delete())  # what a server leaves behind merely by starting
-        for table in metadata.sorted_tables:
-            rows = reading.execute(
-                select(table), execution_options={"yield_per": 20 if table is payloads else _BATCH}
-            )
-            for batch in rows.mappings().partitions():
-                writing.execute(insert(table), [dict(row) for row in batch])
-            if is_postgresql(writing) and (serial := table.autoincrement_column) is not None:
+        with closing(_batches(source, source_name)) as batches:
+            for table, rows in batches:
+                writing.execute(insert(table), rows)
+        for table in metadata.sorted_tables if is_postgresql(writing) else ():
+            if (serial := table.autoincrement_column) is not None:
                 sequence = func.pg_get_serial_sequence(table.name, serial.name)
                 writing.execute(select(func.setval(sequence, func.coalesce(func.max(serial), 0) + 1, False)))
+        forget_catching_up(writing)  # the source may go on filing issues
         return writing.scalar(select(func.count()).select_from(runs)) or 0
+
+
+def _batches(source: Engine, name: str) -> Generator[tuple[Table, list[dict[str, object]]], None, None]:
+    with faults_of(name), source.connect() as reading:
+        _begin_snapshot(reading)
+        for table in metadata.sorted_tables:
+            size = 20 if table is payloads else _BATCH
+            for batch in (
+                reading.execute(select(table), execution_options={"yield_per": size}).mappings().partitions()
+            ):
+                yield table, [dict(row) for row in batch]
 
 
 def _begin_snapshot(connection: Connection) -> None:

@@ -1,6 +1,8 @@
 """Open the database, SQLite or PostgreSQL, and bring its schema up to date."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -81,13 +83,20 @@ def open_database(data: Path, url: str = "") -> Engine:
 
 def migrated(engine: Engine) -> Engine:
     try:
-        with engine.begin() as connection:
+        with faults_of(name_of(engine)), engine.begin() as connection:
             _migrate(connection)
-    except DatabaseError as error:
-        raise UserError(f"{name_of(engine)}: {error.orig}") from error
     except CommandError as error:
         raise UserError(f"{name_of(engine)}: written by a newer nightlybot ({error})") from error
     return engine
+
+
+@contextmanager
+def faults_of(name: str) -> Iterator[None]:
+    """Tell of a damaged, full or lost database as of any other bad input."""
+    try:
+        yield
+    except DatabaseError as error:
+        raise UserError(f"{name}: {error.orig}") from error
 
 
 def name_of(engine: Engine) -> str:

@@ -16,7 +16,7 @@ class StoredRules:
 
 
 def rules_revision(connection: Connection, repo: str) -> int:
-    """Grows with each change; 0 for a repository that never had a file."""
+    """Grows with each change; 0 until the repository has been asked for its file."""
     return connection.scalar(select(repo_rules.c.revision).filter_by(repo=repo)) or 0
 
 

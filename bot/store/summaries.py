@@ -1,6 +1,6 @@
 """How far each nightly's summary issue has got on GitHub."""
 
-import secrets
+import hashlib
 
 from msgspec import Struct, json
 from sqlalchemy import Connection, select, update
@@ -13,7 +13,6 @@ from bot.triage.night import Stream
 
 class Summary(Struct, kw_only=True, omit_defaults=True):
     token: str
-    decided_at: float
     attempted_at: float | None = None
     repo: str = ""  # where it is now
     number: int | None = None
@@ -26,8 +25,10 @@ def find_stream(connection: Connection, stream_id: int) -> Stream:
     return Stream(row.repo, row.nightly, row.branch)
 
 
-def summary_of(connection: Connection, stream_id: int, now: float) -> Summary:
-    first = Summary(token=secrets.token_hex(16), decided_at=now)
+def summary_of(connection: Connection, stream_id: int) -> Summary:
+    # Not random, so that another database finds the same issue.
+    digest = hashlib.sha256(text(find_stream(connection, stream_id)).encode()).hexdigest()
+    first = Summary(token=digest[:32])
     insert_if_new(connection, summaries, stream_id=stream_id, record=text(first))
     record = connection.execute(select(summaries.c.record).filter_by(stream_id=stream_id)).scalar_one()
     return json.decode(record, type=Summary)

@@ -11,6 +11,10 @@ def consider_closing(board: Board, issue: Issue) -> None:
         return
     if issue.keep_open:
         issue.waiting = f"{issue.keep_open}, so only a person closes it"
+    elif issue.unnamed:
+        issue.waiting = (
+            "the names of some of its cases were lost with the database, so only a person closes it"
+        )
     elif not board.nightly.auto_close and issue.basis is not Basis.SILENCE:
         issue.waiting = "the rules turn automatic closing off for this nightly"
     elif decision := _decide(board, issue):
@@ -43,6 +47,8 @@ def _passed_tonight(board: Board, issue: Issue) -> bool:
     """Whether this night holds the newest result of some fixed case, and that is a pass."""
     history = board.history
     for member in board.own_members(issue):
+        if board.run.night <= member.unrecovered_on and not member.rerun:
+            continue
         if member.state is State.FIXED and (member.slowdown or member.rerun):
             return True
         if member.state is State.FIXED:

@@ -88,7 +88,8 @@ def _conclude(board: Board, issue: Issue) -> None:
 
 def _freeze(event: Event, issue: Issue) -> None:
     """A comment tells of its own night, however much later it is posted."""
-    event.remaining, event.basis = len(issue.unrecovered), issue.basis
+    event.remaining = len(issue.unrecovered) + sum(group.count for group in issue.unnamed)
+    event.basis = issue.basis
     is_collection = issue.basis in (Basis.INVENTORY, Basis.UMBRELLA, Basis.INFRA)
     if is_collection and event.run.night <= issue.opened and not event.cc:
         event.joined = []  # more of the same night is no news

@@ -2,9 +2,9 @@
 
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.results.model import CaseKey
 from bot.rules.match import Facts
@@ -125,6 +125,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     moved_to: int | None = None
     note: str = ""
     known_issue: str = ""  # where the rules say that this case is tracked
+    unrecovered_on: date = date.min  # as a lost database knew; no pass up to that night counts
 
     @property
     def case(self) -> tuple[Stream, int]:
@@ -145,6 +146,16 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     @property
     def facts(self) -> Facts:
         return facts_of(self.stream, self.key, self.failure)
+
+
+class Unnamed(Struct, frozen=True, array_like=True):
+    """Failing cases of which only a count was kept."""
+
+    stream: Stream
+    status: str
+    since: date
+    good: date | None
+    count: Annotated[int, Meta(ge=1)]
 
 
 def facts_of(stream: Stream, key: CaseKey, failure: Failure) -> Facts:
@@ -204,6 +215,7 @@ class Issue(Struct, kw_only=True, omit_defaults=True):
     closed: date | None = None
     close_reason: CloseReason | None = None
     members: list[Member] = []
+    unnamed: list[Unnamed] = []  # whose names were lost with a database, and have not failed since
     evidence: Evidence | None = None
     siblings: list[tuple[CaseKey, str]] = []  # the same models' other configurations, with their status
     cc: list[str] = []  # mentioned in the body

@@ -55,6 +55,8 @@ def assess(
         if verdict is not Verdict.PASSED:
             last_bad = mark
             break
+        if member and mark.night <= member.unrecovered_on:
+            continue
         passes.insert(0, mark)
         if not member and len(passes) >= needed:
             return None

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from bot.jobs.services import Services
+from bot.store.sign_outs import is_signed_out, note_sign_out
 from bot.web.access import (
     MAX_FORM_BYTES,
     csrf_token,
@@ -33,6 +34,13 @@ def signing_in(services: Services) -> Blueprint:
         }
     )
 
+    @routes.before_app_request
+    def refuse_a_copied_cookie() -> None:
+        if request.endpoint != "static" and is_signed_in():
+            with services.engine.connect() as connection:
+                if is_signed_out(connection, csrf_token()):
+                    session.clear()
+
     @routes.get("/sign-in")
     def form() -> ResponseReturnValue:
         return redirect(_way_back(), 303) if is_signed_in() else render_template("sign_in.html")
@@ -50,6 +58,8 @@ def signing_in(services: Services) -> Blueprint:
     def sign_out() -> ResponseReturnValue:
         if is_signed_in():
             require_own_form()
+            with services.engine.begin() as connection:
+                note_sign_out(connection, csrf_token())
             session.clear()
         return redirect(url_for(".form"), 303)
 

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ RULES = rules_text(
     f"""
 owners:
   - {{cc: [ann, acme/vision], labels: [Vision]}}
-  - {{match: {{nightly: elsewhere}}, labels: [other]}}
+  - {{match: {{repo: acme/elsewhere}}, labels: [other]}}
 pull_requests:
   {REPO}: {{ci_comment: true, merge: {{method: squash}}}}
 """,
@@ -99,3 +100,18 @@ def test_the_database_in_preview_mode(hub):
     Path("data", DATABASE_FILE).write_text("no database" * 100)
     assert "not a database" in doctor(hub, NIGHTLYBOT_GITHUB_TOKEN="")[0]
     assert not hub.requests
+
+
+def test_labels_are_checked_wherever_the_rules_name_them(hub):
+    rules = f"""
+nightlies: {{other: {{repo: acme/other}}}}
+owners:
+  - {{match: {{nightly: unnamed}}, labels: [owned]}}
+  - {{match: {{nightly: other}}, labels: [foreign]}}
+subscribers: {{subscribed: [ann]}}
+pull_requests: {{{REPO}: {{disable: {{labels: [skipped]}}, path_labels: {{docs: ["docs/**"]}}}}}}
+"""
+    Path("rules/rules.yml").write_text(rules)
+    faults, output = doctor(hub, "--repo", REPO)
+    assert re.findall(r"missing label '(\w+)'", faults) == ["owned", "docs", "skipped"]
+    assert "has no label 'subscribed'" in output

@@ -1,8 +1,12 @@
+import json
+import sqlite3
+from contextlib import closing
+
 import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
-from bot.store.database import open_database
+from bot.store.database import DATABASE_FILE, open_database
 from tests.nights import KEY_ERROR, story
 
 
@@ -45,3 +49,37 @@ def test_a_file_that_is_no_backup_is_named(tmp_path):
 def test_a_wrong_database_url_is_a_clear_error_without_its_password(tmp_path, url):
     outcome = run("backup", tmp_path / "backup", url=url)
     assert (outcome.exit_code, outcome.stderr[:6], "hunter2" in outcome.stderr) == (1, "Error:", False)
+
+
+def test_an_older_backup_catches_up_with_github_and_files_no_duplicate(bot, tmp_path):
+    first, second, third, fourth = story(KEY_ERROR, resnet="PFFP")
+    bot.send(first)
+    run("backup", tmp_path / "backup", "--data", bot.data, url=bot.url)
+    bot.send(second)
+    run("restore", tmp_path / "backup", "--data", tmp_path / "new")
+    bot.engine.dispose()
+    bot.engine = open_database(tmp_path / "new")
+    bot.restart()
+    bot.send(third, fourth)
+    assert [(issue.state, len(issue.comments)) for issue in bot.issues] == [("closed", 1)]
+
+
+@pytest.mark.parametrize("command", ["restore", "backup", "tokens", "publish"])
+def test_a_damaged_file_is_named(tmp_path, command):
+    path, results = tmp_path / DATABASE_FILE, tmp_path / "run.json"
+    open_database(tmp_path).dispose()
+    with closing(sqlite3.connect(path)) as database:
+        roots = database.execute("SELECT rootpage FROM sqlite_master WHERE name IN ('runs', 'upload_tokens')")
+        pages = [page for (page,) in roots]
+    with path.open("r+b") as file:
+        for page in pages:
+            file.seek((page - 1) * 4096)
+            file.write(bytes(4096))
+    results.write_text(json.dumps(story(resnet="F")[0]))
+    arguments = {
+        "restore": [path, "--data", tmp_path / "new"],
+        "backup": [tmp_path / "backup", "--data", tmp_path],
+        "tokens": ["list", "--data", tmp_path],
+        "publish": [results, "--data", tmp_path],
+    }
+    assert f"Error: {path}: database disk image is malformed" in run(command, *arguments[command]).stderr

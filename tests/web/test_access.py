@@ -63,3 +63,13 @@ def test_signing_out_or_a_new_admin_token_ends_access(bot):
     bot.restart(NIGHTLYBOT_ADMIN_TOKEN="another")
     bot.client.set_cookie("nightlybot", cookie)
     assert bot.client.get("/issues").status_code == 401
+
+
+def test_a_copy_of_the_cookie_ends_with_the_sign_out(bot):
+    sign_in(bot)
+    copy = bot.client.get_cookie("nightlybot").value
+    bot.client.post("/sign-out", data={"csrf": csrf(bot)})
+    bot.client.set_cookie("nightlybot", copy)
+    assert bot.client.get("/operations").status_code == 401
+    sign_in(bot)
+    assert bot.client.get("/operations").status_code == 200
