@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from sqlalchemy import Connection
 
-from bot.github.errors import GitHubError
+from bot.github.errors import GitHubError, Unavailable
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
 from bot.render.context import Context, Span
@@ -20,10 +20,12 @@ from bot.triage.history import History
 from bot.triage.night import RunInfo, Stream
 
 
-def make_board(services: Services, history: History, issues: StoredIssues, run: RunInfo) -> Board:
-    surroundings = Surroundings(
-        services.now(), partial(_contains, services, cache(partial(_relation, services)))
-    )
+def make_board(
+    services: Services, history: History, issues: StoredIssues, run: RunInfo, *, can_wait: bool = False
+) -> Board:
+    """With `can_wait`, a passing fault in comparing commits is raised. Otherwise dates decide instead."""
+    relation = cache(partial(_relation, services, can_wait))
+    surroundings = Surroundings(services.now(), partial(_contains, services, relation))
     return Board(history, issues, services.rules_for(history.stream.repo), run, surroundings)
 
 
@@ -75,14 +77,16 @@ def _contains(
     return {"ahead": True, "identical": True, "behind": False}.get(relation(span)) if all(span) else None
 
 
-def _relation(services: Services, span: Span) -> str:
+def _relation(services: Services, can_wait: bool, span: Span) -> str:
     with services.engine.connect() as connection:
         commits = known_ranges(connection, [span]).get(span)
     if commits is None and services.github:
         try:
             commits = services.github.compare(*span)
-        except GitHubError:
-            return ""  # dates decide instead
+        except GitHubError as error:
+            if can_wait and isinstance(error, Unavailable) and not error.retry_after:
+                raise
+            return ""
         with services.engine.begin() as connection:
             keep_range(connection, span, commits)
     return commits.status if commits else ""

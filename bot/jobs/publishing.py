@@ -63,7 +63,7 @@ def complete_commit_log(services: Services, job: Job) -> None:
         return
     views = services.views()
     issue = views.issues(job.repo).get(job.subject)
-    if services.github is None or issue is None or not issue.is_open:
+    if services.github is None or issue is None:
         return
     if fault := _passing_fault(
         fetch_commit_logs(services.engine, services.github, views.context(issue), issue)

@@ -25,6 +25,7 @@ from bot.triage.performance.placement import place_slowdowns
 logger = logging.getLogger(__name__)
 
 MOST_LOOKED_AT = 30  # closed issues, for one run
+TRIES_TO_COMPARE = 5  # some 13 seconds: a hiccup should not change a decision, nor an outage hold it up
 
 
 def triage_run(services: Services, job: Job) -> None:
@@ -50,7 +51,9 @@ def _triage(services: Services, job: Job, row: RunRow, trusting: bool) -> bool:
         return True
     recorded = [stored.history.record(number, run) for number, run in runs.items()]
     issues = services.views().issues(job.repo)
-    board = make_board(services, stored.history, issues, recorded[-1])
+    board = make_board(
+        services, stored.history, issues, recorded[-1], can_wait=job.attempts < TRIES_TO_COMPARE
+    )
     decisions = triage(board)
     if not trusting and _any_changed(services, job.repo, board.recalled):
         return False

@@ -111,10 +111,14 @@ class IssueSync:
         self._note_events([row], commented=True)
 
     def _edit(self, remote: RemoteIssue, news: list[EventRow]) -> None:
+        remote = self._reopened_if_closed_otherwise(remote, news)
         changes: dict[str, Any] = {}
         title, body = issue_title(self._context, self._issue), self._body(remote.body)
+        if remote.title == self._publication.sent_title:  # the answer to that edit was lost
+            self._note(title=remote.title, sent_title="")
         if remote.title == self._publication.title != title and not self._issue.adopted:
             changes["title"] = title
+            self._note(sent_title=title)
         if body.replace("\r\n", "\n") != remote.body.replace("\r\n", "\n"):
             changes["body"] = body
         # Only news changes the state, so that a person's close or reopen is not undone each night.
@@ -127,7 +131,18 @@ class IssueSync:
         if "state" in changes:
             self._note(state=remote.state, state_reason=remote.state_reason, intent=[])
         if "title" in changes or remote.title == title:
-            self._note(title=remote.title)
+            self._note(title=remote.title, sent_title="")
+
+    def _reopened_if_closed_otherwise(self, remote: RemoteIssue, news: list[EventRow]) -> RemoteIssue:
+        """A reopening and a close may be published together, and GitHub takes a reason only with a change."""
+        reason = self._issue.close_reason
+        is_stale = remote.state == "closed" and not self._issue.is_open and remote.state_reason != reason
+        if not is_stale or remote.locked or not any(row.event.action == "reopen" for row in news):
+            return remote
+        self._note(intent=["open", "reopened"])
+        remote = self._github.edit_issue(remote.repo, remote.number, state="open", state_reason="reopened")
+        self._note(state=remote.state, state_reason=remote.state_reason, intent=[])
+        return remote
 
     def _label(self, remote: RemoteIssue) -> None:
         fresh = without_repeats(self._issue.labels, self._publication.labels)

@@ -21,6 +21,7 @@ class Publication(Struct, kw_only=True, omit_defaults=True):
     number: int | None = None
     url: str = ""
     title: str = ""  # as we last wrote it; any other title is a person's
+    sent_title: str = ""  # unless it is this one, which we have asked for
     labels: list[str] = []  # added once; if one is missing now, a person took it off
     state: str = "open"  # as last seen; any other is a person's doing
     state_reason: str = ""

@@ -112,3 +112,44 @@ def test_an_issue_is_filed_without_its_log_and_completed_later(bot):
     bot.hub.heal()
     bot.work()
     assert ("Change 2 " in issue.body, issue.comments) == (True, [])
+
+
+def test_the_log_of_an_issue_that_closed_meanwhile_is_completed_too(bot):
+    history(bot, 3)
+    bot.hub.fail("GET", "/compare/", times=None)
+    bot.send(*story(resnet="PFP"))
+    bot.hub.heal()
+    bot.work()
+    assert (bot.issues[0].state, "Change 2 " in bot.issues[0].body) == ("closed", True)
+
+
+@pytest.mark.parametrize("after_effect", [False, True])
+def test_a_reopening_and_a_close_that_are_published_together_leave_the_last_reason(bot, after_effect):
+    bot.send(*story(KEY_ERROR, resnet="PFFFP"))
+    bot.upload(night(6, result("resnet", message=KEY_ERROR)))
+    bot.hub.fail("PATCH", "/issues/1$", after_effect=after_effect)
+    bot.send(night(7, result("resnet", message=TYPE_ERROR)))
+    states = [(issue.state, issue.state_reason) for issue in bot.issues]
+    assert (states[0], states[1][0], bot.status["pending"]) == (("closed", "not_planned"), "open", 0)
+
+
+@pytest.mark.parametrize(("faults", "state"), [(2, "closed"), (None, "open")], ids=["hiccup", "outage"])
+def test_triage_waits_a_little_to_learn_whether_a_run_has_the_fix(bot, faults, state):
+    bot.hub.add_commits(REPO, [(sha(at), "Change", "author") for at in range(1, 6)])
+    bot.send(*story(KEY_ERROR, resnet="PFFFP"))
+    bot.hub.fail("GET", "/compare/", times=faults)
+    bot.send(night(6, result("resnet", message=KEY_ERROR), commit=sha(3)))  # later, but of an older commit
+    assert [issue.state for issue in bot.issues] == [state]
+
+
+def test_a_title_whose_edit_went_unanswered_is_not_taken_for_a_persons(bot):
+    *first, second, third = story(resnet="PFFF")
+    bot.send(*first)
+    bot.hub.fail("PATCH", "/issues/1$", after_effect=True)
+    bot.set_rules(title_prefix="second")
+    bot.upload(second)
+    bot.work(rounds=1)
+    assert bot.issues[0].title.startswith("second")
+    bot.set_rules(title_prefix="third")
+    bot.send(third)
+    assert bot.issues[0].title.startswith("third")
