@@ -28,7 +28,7 @@ class Settings:
     handle: str = "bot"
     write_interval: float = 1.0
     log_format: str = "text"
-    keep_logs_days: int = 90  # 0 keeps them for good
+    keep_logs_days: int = 0  # 0 keeps them for good
     keep_results_days: int = 0
     keep_jobs_days: int = 90
 
@@ -89,8 +89,8 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         write_interval=_seconds(get("WRITE_INTERVAL", str(Settings.write_interval))),
         log_format=log_format,
         keep_logs_days=days("KEEP_LOGS_DAYS", Settings.keep_logs_days, 1),
-        # A CI job can be run again for 30 days, and a delivery sent again for 3.
-        keep_results_days=days("KEEP_RESULTS_DAYS", Settings.keep_results_days, 31),
+        # Triage reads a year back, and GitHub can send a delivery again for 3 days.
+        keep_results_days=days("KEEP_RESULTS_DAYS", Settings.keep_results_days, 366),
         keep_jobs_days=days("KEEP_JOBS_DAYS", Settings.keep_jobs_days, 7),
     )
 

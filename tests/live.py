@@ -6,7 +6,7 @@ import time
 import uuid
 
 from bot.jobs.disabled_issues import queue_scans
-from bot.jobs.queue import Queue
+from bot.jobs.queue import Kind, Queue
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.services import Services
 from bot.jobs.tasks import queue_overdue_tasks
@@ -68,6 +68,15 @@ class LiveBot:
         self.work()
         return response
 
+    def comment(self, number, text, guid=None):
+        """A maintainer comments on an issue, and GitHub delivers that."""
+        self.hub.set_permission(REPO, "maintainer", "write")
+        said = self.hub.person_comments(REPO, number, text, "maintainer")
+        comment = {"id": said.id, "body": text, "user": {"login": "maintainer"}}
+        self.deliver(
+            "issue_comment", {"action": "created", "issue": {"number": number}, "comment": comment}, guid
+        )
+
     def work(self, rounds=6):
         """Run what is due, and let a minute pass between retries. Returns the status."""
         queue_watches(self.services)
@@ -75,7 +84,7 @@ class LiveBot:
         queue_overdue_tasks(self.services)
         for _ in range(rounds):
             with self.engine.connect() as connection:
-                repos = repos_with_due_jobs(connection, self.now)
+                repos = repos_with_due_jobs(connection, self.now, list(Kind))
             for repo in repos:
                 run_due_jobs(self.services, repo)
             if not self.status["pending"]:

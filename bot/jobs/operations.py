@@ -4,6 +4,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
+from bot.errors import UserError
 from bot.jobs.queue import Kind
 from bot.jobs.repo_rules import rules_report
 from bot.jobs.services import Services
@@ -43,6 +44,8 @@ def retry_job(services: Services, job_id: int) -> bool:
             if job.state == JobState.SCHEDULED:  # an alarm clock: running it early would end a wait
                 return False
             hasten_job(connection, job, services.now())
+            if job.kind not in list(Kind):
+                raise UserError(f"job: only a newer release can retry a {job.kind} job")
             services.queue.add(connection, job.repo, Kind(job.kind), job.subject)
             return True
     return False

@@ -23,7 +23,7 @@ from bot.jobs.services import Services
 from bot.jobs.summaries import sync_summary
 from bot.jobs.tasks import advance_task
 from bot.jobs.triaging import promote_previews, triage_run
-from bot.jobs.turns import wait_for_turn
+from bot.jobs.turns import job_ahead
 from bot.jobs.watching import watch_nightlies
 from bot.logs.redact import redact
 from bot.publish.once import Unsettled
@@ -87,7 +87,10 @@ def queue_start_up_work(services: Services) -> None:
 
 def _run(services: Services, job: Job) -> None:
     try:
-        wait_for_turn(services, job)
+        with services.engine.connect() as connection:
+            ahead = job_ahead(connection, job)
+        if ahead:
+            return _fall_in_behind(services, job, ahead)
         HANDLERS[Kind(job.kind)](services, job)
     except (Unavailable, Unsettled, OperationalError) as error:
         _retry(services, job, error)
@@ -101,6 +104,12 @@ def _run(services: Services, job: Job) -> None:
             finish_job(connection, job)
         if job.state == JobState.PENDING:  # an alarm clock that finds nothing to do is no news
             logger.info("%s %s of %s is done", job.kind, job.subject, job.repo)
+
+
+def _fall_in_behind(services: Services, job: Job, ahead: Job) -> None:
+    """It is no attempt: with a back-off of its own, each job in a line would add its pause to the others'."""
+    with services.engine.begin() as connection:
+        update_job(connection, job, due_at=ahead.due_at, error=f"job {ahead.id} goes first")
 
 
 def _keep_budgets(services: Services) -> None:

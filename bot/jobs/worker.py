@@ -9,7 +9,8 @@ from sqlalchemy.exc import OperationalError
 
 from bot.jobs import durable
 from bot.jobs.disabled_issues import queue_scans
-from bot.jobs.retention import queue_expiry
+from bot.jobs.queue import Kind
+from bot.jobs.retention import EXPIRY_SECONDS, queue_expiry
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.seats import Seat, take_seat
 from bot.jobs.services import Services
@@ -21,7 +22,6 @@ logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 3
 GRACE_SECONDS = 20
-EXPIRY_SECONDS = 60
 
 
 def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
@@ -35,14 +35,15 @@ def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
                 try:
                     _housekeeping(services, seat)
                     if time.monotonic() >= expiry_due:
-                        expiry_due = time.monotonic() + EXPIRY_SECONDS
                         queue_expiry(services)
+                        expiry_due = time.monotonic() + EXPIRY_SECONDS
                 except OperationalError as error:
                     logger.warning("the database is unavailable: %s", error.orig)
                 except Exception:
                     logger.exception("housekeeping failed and will be tried again")
                 stop.wait(ROUND_SECONDS)
         finally:
+            logger.info("%s is stopping", seat.name)
             durable.shut_down(GRACE_SECONDS)
 
 
@@ -50,7 +51,7 @@ def _housekeeping(services: Services, seat: Seat) -> None:
     seat.adopt_from_the_dead(durable.busy_workers(besides=seat.name), durable.adopt)
     # A wake-up is spent without effect if its worker was stopping, or the database was failing.
     with services.engine.begin() as connection:
-        for repo in repos_with_due_jobs(connection, time.time()):
+        for repo in repos_with_due_jobs(connection, time.time(), list(Kind)):
             services.queue.wake(connection, repo, 0)
     queue_watches(services)
     queue_scans(services)

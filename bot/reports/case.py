@@ -18,6 +18,7 @@ from bot.results.status import Verdict
 from bot.rules.ruleset import Rules
 from bot.store import browsing
 from bot.store.browsing import Membership
+from bot.store.expiry import EXPIRED_LOG, has_expired
 from bot.store.runs import load_run
 from bot.triage.issue import Mark, State
 from bot.triage.night import Measure, Night, RunInfo, Stream
@@ -46,6 +47,7 @@ class LastFailure:
     status: str
     message: str
     has_log: bool
+    log_expired: bool
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,9 @@ def case_report(
         if key is None or "" in dict(key.config):
             raise NotFound(f"case: this nightly has no case {position}")
         days = browsing.days_of(connection, nightly_id)
-    end = sum(day <= (until or date.max) for day in days)
+        end = sum(day <= (until or date.max) for day in days)
+        if not end and until and has_expired(connection, nightly_id, until, or_earlier=True):
+            raise NotFound(f"until: the results up to {until} have expired")
     if not end:
         raise NotFound(f"until: this nightly has no night up to {until}")
     start, rules = max(0, end - most), services.rules_for(stream.repo)
@@ -152,7 +156,9 @@ def _last_failure(
             named = (r for r in [*run.results, *night.inferred.get(one.run, ())] if r.name == key.name)
             found = (r for r in named if r.status == one.status and r.key(run.config) == key)
             message, log = next(((result.message, result.log) for result in found), ("", ""))
-            return LastFailure(one.night, one.run, one.status, shown(message, 1000), bool(log))
+            expired = log == EXPIRED_LOG
+            has_log = bool(log) and not expired
+            return LastFailure(one.night, one.run, one.status, shown(message, 1000), has_log, expired)
     return None
 
 
@@ -165,7 +171,8 @@ def _step(
         return None
 
     def run_at(mark: Mark) -> RunInfo:
-        return _run_info(browsing.nights_until(connection, nightly_id, mark.night, 1)[0], mark.run)
+        found = browsing.nights_until(connection, nightly_id, mark.night, 1)  # none once it has expired
+        return _run_info(found[0] if found else Night(mark.night), mark.run)
 
     bad, good = run_at(member.onset.bad), run_at(member.onset.good) if member.onset.good else None
     spans = (part.span for part in components(context, stream, bad, good))

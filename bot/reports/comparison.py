@@ -20,6 +20,7 @@ from bot.reports.tally import (
     verdicts_of,
 )
 from bot.store.browsing import case_keys, days_of, measured_night
+from bot.store.expiry import has_expired
 from bot.triage.night import Measure, Metrics, Night
 from bot.triage.performance.series import Floats, Scale, pick
 
@@ -57,6 +58,8 @@ class Comparison:
             self.stream = stream_of(connection, nightly_id)
             self.days = days_of(connection, nightly_id)
             for name, wanted in (("night", day), ("against", against)):
+                if wanted and wanted not in self.days and has_expired(connection, nightly_id, wanted):
+                    raise NotFound(f"{name}: the results of {wanted} have expired")
                 if not self.days or (wanted and wanted not in self.days):
                     raise NotFound(f"{name}: this nightly has no results for {wanted or 'any night'}")
             day = day or self.days[-1]

@@ -3,16 +3,16 @@
 from datetime import date
 from enum import StrEnum
 
+from msgspec.structs import replace
 from sqlalchemy import BigInteger, Connection, Text, cast, delete, func, or_, select, union, update
 
 from bot.results.model import Run
 from bot.store import packing
 from bot.store.database import insert_if_new
-from bot.store.runs import stream_id
+from bot.store.runs import find_run, stream_id
 from bot.store.tables import (
     deliveries,
     guilty_uploads,
-    issues,
     jobs,
     kept,
     nights,
@@ -24,6 +24,7 @@ from bot.store.tables import (
 )
 from bot.triage.night import Stream
 
+EXPIRED_LOG = "[this log has expired]"  # stands where one was, unlike where there was none
 FORGOTTEN_DELIVERIES = "forgotten deliveries"  # a count in `kept`, so that the metric never falls
 
 
@@ -56,11 +57,32 @@ def runs_with_old_logs(connection: Connection, repo: str, before: float) -> list
     return list(connection.scalars(old.where(runs.c.lost.is_(None), ~_IS_IN_USE).order_by(runs.c.id)))
 
 
-def replace_run(connection: Connection, run_id: int, without_logs: Run) -> None:
-    connection.execute(
-        update(payloads).filter_by(run_id=run_id).values(content=packing.pack_run(without_logs))
-    )
+def has_expired(connection: Connection, nightly_id: int, day: date, *, or_earlier: bool = False) -> bool:
+    lost = select(runs.c.id).filter_by(stream_id=nightly_id, lost=Lost.RESULTS)
+    lost = lost.where(runs.c.night <= day if or_earlier else runs.c.night == day)
+    return connection.scalar(lost.limit(1)) is not None
+
+
+def drop_logs(connection: Connection, run_id: int, without_logs: Run | None) -> None:
+    """None for a run that has no logs, which is only marked, so that it is not read again."""
+    if without_logs:
+        content = packing.pack_run(without_logs)
+        connection.execute(update(payloads).filter_by(run_id=run_id).values(content=content))
+        if without_logs.deaths:
+            _drop_inferred_logs(connection, run_id)
     connection.execute(update(runs).filter_by(id=run_id).values(lost=Lost.LOGS))
+
+
+def _drop_inferred_logs(connection: Connection, run_id: int) -> None:
+    """A night holds a copy of what a killed process wrote."""
+    run = find_run(connection, run_id)
+    assert run, "runs are never deleted"
+    place = {"stream_id": stream_id(connection, run.stream), "day": run.night}
+    if statuses := connection.scalar(select(nights.c.statuses).filter_by(**place)):
+        night = packing.unpack_night(run.night, statuses)
+        inferred = night.inferred.get(run_id, [])
+        inferred[:] = [replace(result, log=result.log and EXPIRED_LOG) for result in inferred]
+        connection.execute(update(nights).filter_by(**place).values(statuses=packing.pack_night(night)))
 
 
 def old_nights(connection: Connection, stream: Stream, before: float, spared: int) -> list[date]:
@@ -70,12 +92,6 @@ def old_nights(connection: Connection, stream: Stream, before: float, spared: in
     young = select(func.min(runs.c.night)).filter_by(**own, is_answer=None)
     end = connection.scalar(young.where(or_(runs.c.received_at >= before, _IS_IN_USE))) or date.max
     return [day for day in days[:-spared] if day < end]
-
-
-def dismissed_issues(connection: Connection, repo: str) -> list[int]:
-    """Those that a person has closed."""
-    closed = select(issues.c.id).filter_by(repo=repo, is_open=False)
-    return list(connection.scalars(closed.where(issues.c.record.contains('"closure":'))))
 
 
 def drop_night(connection: Connection, stream: Stream, day: date) -> None:
@@ -93,7 +109,8 @@ def drop_night(connection: Connection, stream: Stream, day: date) -> None:
     connection.execute(delete(nights).filter_by(**own, day=day))
 
 
-def forget_deliveries(connection: Connection, before: float, most: int) -> None:
+def forget_deliveries(connection: Connection, before: float, most: int) -> int:
+    """Returns how many were old enough."""
     owed = select(jobs.c.subject).filter_by(kind="delivery")
     old = select(deliveries.c.id).where(
         deliveries.c.received_at < before, deliveries.c.body.is_(None), deliveries.c.id.not_in(owed)
@@ -103,3 +120,4 @@ def forget_deliveries(connection: Connection, before: float, most: int) -> None:
         insert_if_new(connection, kept, name=FORGOTTEN_DELIVERIES, value="0")
         total = cast(cast(kept.c.value, BigInteger) + gone, Text)
         connection.execute(update(kept).filter_by(name=FORGOTTEN_DELIVERIES).values(value=total))
+    return len(ids)

@@ -93,19 +93,19 @@ def next_job(
     return Job(*row) if row else None
 
 
-def pending_before(connection: Connection, job: Job) -> list[int]:
-    """The earlier subjects whose job of this kind is to be tried again."""
-    alike = select(jobs.c.subject).filter_by(repo=job.repo, kind=job.kind, state=JobState.PENDING)
-    return list(connection.scalars(alike.where(jobs.c.subject < job.subject, jobs.c.attempts > 0)))
+def pending_before(connection: Connection, job: Job) -> list[Job]:
+    """Those of its kind that would have been taken first, had they been due."""
+    alike = select(jobs).filter_by(repo=job.repo, kind=job.kind, state=JobState.PENDING)
+    return [Job(*row) for row in connection.execute(alike.where(jobs.c.id < job.id).order_by(jobs.c.id))]
 
 
 def find_jobs(connection: Connection, **columns: object) -> list[Job]:
     return [Job(*row) for row in connection.execute(select(jobs).filter_by(**columns).order_by(jobs.c.id))]
 
 
-def repos_with_due_jobs(connection: Connection, now: float) -> list[str]:
+def repos_with_due_jobs(connection: Connection, now: float, known: Collection[str]) -> list[str]:
     due = select(jobs.c.repo).where(jobs.c.state != JobState.FAILED, jobs.c.due_at <= now)
-    return list(connection.scalars(due.distinct()))
+    return list(connection.scalars(due.where(jobs.c.kind.in_(known)).distinct()))
 
 
 def update_job(connection: Connection, job: Job, **values: object) -> None:

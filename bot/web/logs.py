@@ -12,7 +12,7 @@ from bot.jobs.services import Services
 from bot.logs.clean import clean
 from bot.logs.redact import redact
 from bot.results.model import CaseKey, Run
-from bot.store.expiry import lost_by
+from bot.store.expiry import EXPIRED_LOG, Lost, lost_by
 from bot.store.guilty_logs import find_guilty_log
 from bot.store.log_links import find_log
 from bot.store.packing import text
@@ -31,16 +31,16 @@ def logs(services: Services) -> Blueprint:
     routes = Blueprint("logs", __name__)
 
     @lru_cache(_KEPT)
-    def unpacked(run_id: int, key: CaseKey) -> str:
+    def unpacked(run_id: int, key: CaseKey, lost: str | None) -> str:
+        """`lost` is part of the cache's key, so that no log outlives its expiry here."""
         with services.engine.connect() as connection:
             run = load_run(connection, run_id)
-        return redact(clean(_output(run, key)))
+        return redact(clean(_unless_expired(_outputs(run, key), lost)))
 
     def output(run_id: int, key: CaseKey) -> str:
         with services.engine.connect() as connection:
-            if lost_by(connection, run_id):
-                abort(410, "this log has expired")
-        return unpacked(run_id, key)
+            lost = lost_by(connection, run_id)
+        return unpacked(run_id, key, lost)
 
     def asked(run_id: int) -> tuple[RunRow, CaseKey, str]:
         require_reader(services.settings)
@@ -88,12 +88,19 @@ def _as_text(log: str) -> Response:
     )
 
 
-def _output(run: Run, key: CaseKey) -> str:
+def _unless_expired(outputs: list[str], lost: str | None) -> str:
+    if lost == Lost.RESULTS:
+        abort(410, "the results of this run have expired")
+    if lost and EXPIRED_LOG in outputs:
+        abort(410, "this log has expired")
+    return "\n".join(outputs)
+
+
+def _outputs(run: Run, key: CaseKey) -> list[str]:
     found = [
         result.log or result.message
         for result in run.results
         if result.name == key.name and result.key(run.config) == key
     ]
     # A case that was inferred to be killed has no result of its own.
-    found = found or [death.log for death in run.deaths if death.config.items() <= dict(key.config).items()]
-    return "\n".join(found)
+    return found or [death.log for death in run.deaths if death.config.items() <= dict(key.config).items()]
