@@ -50,4 +50,4 @@ class Services:
 
 
 def log_to_stderr() -> None:
-    write_lines(load_settings().log_format)
+    write_lines(load_settings())
