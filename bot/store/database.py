@@ -54,8 +54,13 @@ def _postgresql(text: str) -> Engine:
         hide_parameters=True,
         max_overflow=20,
         pool_pre_ping=True,
-        # Well inside the ten seconds that GitHub waits for a 503.
-        connect_args={"connect_timeout": 5, "keepalives_idle": 30},
+        # By the system's defaults, a connection to a host that has vanished hangs for a quarter of an hour.
+        connect_args={
+            "connect_timeout": 5,
+            "keepalives_idle": 30,
+            "keepalives_interval": 10,
+            "tcp_user_timeout": 60_000,
+        },
     )
 
     @event.listens_for(engine, "before_cursor_execute", retval=True)

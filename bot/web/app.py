@@ -57,6 +57,7 @@ def create_app(services: Services) -> Flask:
     # A full disk is an OperationalError, a read-only standby an InternalError, a busy pool a TimeoutError.
     for fault in (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError):
         app.register_error_handler(fault, _database_down)
+    app.register_error_handler(MemoryError, _out_of_memory)
     use_lanes(app)
     trust_issuer(app, services)
     app.after_request(_add_headers)
@@ -85,7 +86,16 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 def _database_down(error: exc.SQLAlchemyError) -> ResponseReturnValue:
     logger.error("the database failed: %s", getattr(error, "orig", error))
     return (
-        {"error": "the database is unavailable and nothing was stored; try again"},
+        {"error": "the database is unavailable; try again"},
+        503,
+        {"Retry-After": "5"},
+    )
+
+
+def _out_of_memory(_: MemoryError) -> ResponseReturnValue:
+    logger.error("a request needed more memory than this process may have")
+    return (
+        {"error": "the server is short of memory; try again, or send less at once"},
         503,
         {"Retry-After": "5"},
     )

@@ -2,11 +2,17 @@
 
 import io
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
+from typing import TypeVar
 
 from flask import Flask, abort, g, request
 from werkzeug.exceptions import ServiceUnavailable
+
+T = TypeVar("T")
 
 SMALL_BODY = 2**20
 _PIECE = 2**16
@@ -28,6 +34,31 @@ class Lane:
                     raise ServiceUnavailable(f"too many {self._what} at once; try again", retry_after=5)
                 held.callback(semaphore.release)
             yield
+
+    def in_time(self, work: Callable[[], T]) -> T:
+        """Give up when the line and the work together outlast the lane's seconds.
+
+        No timeout of a driver covers a database that hangs, so the work has a thread of its own. It may
+        yet succeed, and keeps its turn until it ends, which bounds how many such threads there are.
+        """
+        deadline = time.monotonic() + self._seconds
+        outcome: Future[T] = Future()
+
+        def attempt(held: ExitStack) -> None:
+            with held:
+                try:
+                    outcome.set_result(work())
+                except Exception as error:
+                    outcome.set_exception(error)
+
+        with ExitStack() as unless_started:
+            held = unless_started.enter_context(ExitStack())
+            held.enter_context(self.turn())
+            threading.Thread(target=copy_context().run, args=(attempt, held), daemon=True).start()
+            unless_started.pop_all()
+        if not wait([outcome], deadline - time.monotonic()).done:
+            raise ServiceUnavailable("the database did not answer in time; try again", retry_after=5)
+        return outcome.result()
 
 
 def use_lanes(app: Flask) -> None:

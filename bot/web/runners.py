@@ -9,16 +9,16 @@ from bot.store.runner_tokens import runner_label
 from bot.web.access import bearer_token
 
 
-def calling_runner(services: Services) -> str | None:
+def runner_with(services: Services, token: str) -> str | None:
     with services.engine.connect() as connection:
-        return runner_label(connection, bearer_token())
+        return runner_label(connection, token)
 
 
 def runners(services: Services) -> Blueprint:
     routes = Blueprint("runners", __name__, url_prefix="/api/runner")
 
     def label() -> str:
-        return calling_runner(services) or abort(
+        return runner_with(services, bearer_token()) or abort(
             401, "Authorization: send a token from `nightlybot runner-token`"
         )
 

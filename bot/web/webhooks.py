@@ -1,20 +1,27 @@
 """The two webhooks. They authenticate, validate, store and answer; they never call GitHub."""
 
 import hashlib
+import logging
+from functools import partial
 from urllib.parse import parse_qs
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import SQLAlchemyError
+from werkzeug.exceptions import ServiceUnavailable
 
 from bot.jobs.deliveries import accept_delivery
 from bot.jobs.intake import accept_run
+from bot.jobs.log_lines import about
 from bot.jobs.services import Services
 from bot.jobs.trial_exchange import accept_answer
-from bot.web.access import require_signature
+from bot.web.access import bearer_token, require_signature
 from bot.web.lanes import Lane, hold, read_body
-from bot.web.runners import calling_runner
+from bot.web.runners import runner_with
 from bot.web.uploaders import Uploader, calling_uploader
 from bot.web.uploads import run_from_request
+
+logger = logging.getLogger(__name__)
 
 MAX_DELIVERY_BYTES = 25 * 2**20  # GitHub sends nothing larger
 
@@ -24,13 +31,15 @@ def webhooks(services: Services) -> Blueprint:
     uploads = Lane("uploads", at_once=48, in_line=0, seconds=0)
     large_uploads = Lane("large uploads", at_once=2, in_line=46, seconds=60)
     decoding = Lane("uploads", at_once=2, in_line=46, seconds=120)
+    # An upload's first query shows whether the database answers. Storing it may then take its time.
+    lookups = Lane("uploads", at_once=8, in_line=120, seconds=7)
     # GitHub waits ten seconds for an answer.
     large_deliveries = Lane("large deliveries", at_once=2, in_line=8, seconds=4)
     deliveries = Lane("deliveries", at_once=8, in_line=120, seconds=5)
 
     @routes.post("/nightly")
     def nightly() -> ResponseReturnValue:
-        runner = calling_runner(services)
+        runner = lookups.in_time(partial(runner_with, services, bearer_token()))
         uploader = Uploader() if runner else calling_uploader(services)
         hold(uploads)
         body = read_body(large_uploads, is_authenticated=True)
@@ -48,12 +57,21 @@ def webhooks(services: Services) -> Blueprint:
         request.max_content_length = MAX_DELIVERY_BYTES
         body = read_body(large_deliveries, is_authenticated=False)
         require_signature(services.settings, body)
-        hold(deliveries)
-        if body.startswith(b"payload="):
-            body = parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode()
         guid = request.headers.get("X-GitHub-Delivery", "")[:100] or hashlib.sha256(body).hexdigest()
-        if accept_delivery(services, guid, request.headers.get("X-GitHub-Event", ""), body):
+        event = request.headers.get("X-GitHub-Event", "")
+        with about(delivery=guid):
+            try:
+                is_of_use = deliveries.in_time(lambda: accept_delivery(services, guid, event, _payload(body)))
+            except (ServiceUnavailable, SQLAlchemyError):
+                logger.warning("%s is not acknowledged", event)
+                raise
+        if is_of_use:
             return {"delivery": guid}, 202
         return {"ignored": "nothing in the rules calls for this event"}, 200
 
     return routes
+
+
+def _payload(body: bytes) -> bytes:
+    is_form = body.startswith(b"payload=")
+    return parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode() if is_form else body

@@ -3,6 +3,8 @@
 import hmac
 import json
 import secrets
+import threading
+from contextlib import ExitStack
 
 import psycopg
 import pytest
@@ -14,17 +16,18 @@ from bot.web.lanes import Lane
 from tests.nights import REPO, night, result
 
 BULK = secrets.token_hex(100_000)
+_REPOSITORY = {"full_name": REPO, "default_branch": "main"}
+PUSH = json.dumps({"repository": _REPOSITORY, "ref": "refs/heads/main", "x": BULK}).encode()
+
+
+def deliver(bot):
+    signature = "sha256=" + hmac.new(b"hook-secret", PUSH, "sha256").hexdigest()
+    headers = {"X-GitHub-Event": "push", "X-Hub-Signature-256": signature}
+    return bot.client.post("/webhooks/github", data=PUSH, headers=headers)
 
 
 def send_both(bot):
-    push = {"repository": {"full_name": REPO, "default_branch": "main"}, "ref": "refs/heads/main", "x": BULK}
-    body = json.dumps(push).encode()
-    signature = "sha256=" + hmac.new(b"hook-secret", body, "sha256").hexdigest()
-    headers = {"X-GitHub-Event": "push", "X-Hub-Signature-256": signature}
-    answers = [
-        bot.upload(night(1, result("a", log=BULK))),
-        bot.client.post("/webhooks/github", data=body, headers=headers),
-    ]
+    answers = [bot.upload(night(1, result("a", log=BULK))), deliver(bot)]
     return [(answer.status_code, answer.headers.get("Retry-After")) for answer in answers]
 
 
@@ -65,6 +68,27 @@ def test_a_fault_as_late_as_the_commit(bot, error):
         raise error
 
     assert_refused_until_removed(bot, "commit", fail)
+
+
+def test_a_delivery_does_not_wait_for_an_exhausted_pool(bot):
+    bot.engine.dispose()
+    with ExitStack() as held:
+        for _ in range(25):
+            held.enter_context(bot.engine.connect())
+        answer = deliver(bot)
+    assert (answer.status_code, "did not answer in time" in answer.json["error"]) == (503, True)
+
+
+def test_work_that_outlasts_its_time_keeps_its_turn_until_it_ends():
+    lane, release = Lane("deliveries", at_once=1, in_line=1, seconds=0.5), threading.Event()
+    with pytest.raises(ServiceUnavailable, match="did not answer"):
+        lane.in_time(release.wait)
+    with pytest.raises(ServiceUnavailable, match="too many"):
+        lane.in_time(list)
+    release.set()
+    with pytest.raises(ZeroDivisionError):
+        lane.in_time(lambda: 1 / 0)
+    assert lane.in_time(lambda: 1) == 1
 
 
 @pytest.mark.parametrize("in_line", [0, 1])
