@@ -68,8 +68,11 @@ class Process:
         assert not self.running, "a child outlived its parent"
         return status
 
-    def stop(self, number=signal.SIGTERM):
+    def send_signal(self, number):
         self._child.send_signal(number)
+
+    def stop(self, number=signal.SIGTERM):
+        self.send_signal(number)
         return self.wait()
 
     def stop_all(self):

@@ -23,9 +23,10 @@ import requests
 from tests.fake_github import FakeGitHub
 from tests.fake_github.faults import Trigger
 from tests.fake_github.messages import Reply
+from tests.nights import sha
 from tests.postgres import PROGRAMS, Postgres
 from tests.server.harness import Server
-from tests.server.soak_story import Command, in_order, outcome, write_story
+from tests.server.soak_story import MOST_NIGHTS, Command, in_order, outcome, write_story
 
 WORKERS = 3
 OPERATIONS_A_KILL = 60
@@ -173,6 +174,7 @@ def perform(folder, story, faults, seed, seconds):
         with Server(folder, hub.environ() | environ) as server:
             for repo in story:
                 hub.add_repo(repo)
+                hub.add_commits(repo, [(sha(at), f"Change {at}", "author") for at in range(1, MOST_NIGHTS)])
                 hub.set_permission(repo, "maintainer", "write")
                 server.list_repo(repo)
             Performance(server, hub, seconds).play(story, faults, postgres)

@@ -2,8 +2,7 @@
 
 A repository gets a burst of nights, then a burst of commands, and so on. Nothing waits within a burst.
 Between bursts the repository's work is left to finish, since a command needs its issue and rightly sees
-whichever nights came before it. Runs name no commits, since triage falls back on dates when GitHub cannot
-compare them.
+whichever nights came before it.
 """
 
 import random
@@ -15,6 +14,7 @@ from tests.server.harness import nightly_of
 
 OPERATIONS_A_REPO = 40
 FEWEST_REPOS = 4
+MOST_NIGHTS = 2 * OPERATIONS_A_REPO
 REPEATS = 0.2
 CASES = {"resnet": "weight", "vgg": "weight", "bert": "mask", "gpt": "mask"}  # and the key that each misses
 COMMANDS = ("status", "mute 3d", "unmute", "mute 2d\n@bot status", "help", "split vgg", "accept as intended")
@@ -65,7 +65,7 @@ def _night(repo, number, failing):
         else result(name, "pass")
         for name, key in CASES.items()
     )
-    return night(number, *results, repo=repo, nightly=nightly_of(repo), commit="")
+    return night(number, *results, repo=repo, nightly=nightly_of(repo))
 
 
 def in_order(hub, repo):
@@ -84,9 +84,7 @@ def outcome(hub, repo):
                 "state": [issue.state, issue.state_reason if issue.state == "closed" else ""],
                 "labels": sorted(issue.labels),
                 "body": _masked(hub, repo, issue.body).splitlines(),
-                # A reply that has to be sent again may be overtaken by the next. News may not.
-                "comments": sorted(said),
-                "nights told of": [day for text in said for day in re.findall(r"the (\S+) run of", text)],
+                "comments": [text.splitlines() for text in said],
             }
         )
     return issues
