@@ -1,5 +1,7 @@
 """The jobs that write to GitHub."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from bot.github.errors import GitHubError, Unavailable
@@ -27,14 +29,14 @@ def sync_issue(services: Services, job: Job) -> None:
     issue = views.issues(job.repo).get(job.subject)
     assert issue, "issues are never deleted"
     errors = fetch_commit_logs(services.engine, services.github, views.context(issue), issue)
-    _link_by_culprit(services, issue)
-    sync = IssueSync(
-        services.engine, services.github, views, issue, Once(services.now, services.settings.write_interval)
-    )
-    if remote is None and (remote := sync.ensure_exists()) and remote.state == "closed":
+    once = Once(services.now, services.settings.write_interval)
+    # Made afresh for each step, since it reads the publication once and linking changes that.
+    sync = partial(IssueSync, services.engine, services.github, views, issue, once)
+    if remote is None and (remote := sync().ensure_exists()) and remote.state == "closed":
         raise Unsettled("a person closed the issue before we had found it")
     if remote:
-        sync.run(remote)
+        _link_by_culprit(services, issue)  # only now can the others name it
+        sync().run(remote)
     if remote and _passing_fault(errors):
         with services.engine.begin() as connection:
             services.queue.add(connection, job.repo, Kind.COMMIT_LOG, issue.id)

@@ -87,9 +87,13 @@ class IssueSync:
         return next((issue for issue in marked if login in (None, issue.author)), None)
 
     def _ensure_destinations(self, news: list[EventRow]) -> None:
-        """A comment that says where a case went needs that issue's number."""
+        """Text that says where a case went, or came from, needs that issue's number."""
         moved = (row for item in news for row in item.event.moved + item.event.handed_over)
-        for issue_id in sorted({row.moved_to for row in moved if row.moved_to}):
+        named = {*(row.moved_to for row in moved), *(row.moved_from for row in self._issue.members)}
+        with self._engine.connect() as connection:
+            ids = sorted(filter(None, {*named, *self._issue.follows}))
+            unnumbered = [one for one in ids if get_publication(connection, self._repo, one).number is None]
+        for issue_id in unnumbered:
             if other := self._views.issues(self._repo).get(issue_id):
                 with suppress(Refused):  # that issue's own job reports it
                     IssueSync(self._engine, self._github, self._views, other, self._once).ensure_exists()

@@ -74,7 +74,7 @@ class Views:
             if named := issue.culprit:
                 details = known_details(connection, named.repo, [named.sha]).get(named.sha)
                 context = replace(context, culprit_details=details)
-            culprit = sole_suspect(context, issue)
+            culprit = sole_suspect(context, issue) if issue.is_open else ""  # nothing keeps a closed one true
             alike = open_issues_blaming(connection, issue.stream.repo, culprit) if culprit else []
         handle = "" if self._settings.preview else self._settings.handle
         return replace(

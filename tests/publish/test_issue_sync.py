@@ -153,3 +153,20 @@ def test_a_title_whose_edit_went_unanswered_is_not_taken_for_a_persons(bot):
     bot.set_rules(title_prefix="third")
     bot.send(third)
     assert bot.issues[0].title.startswith("third")
+
+
+def test_issues_name_each_other_even_if_one_is_late_to_be_filed(bot):
+    history(bot, 0)
+    bot.hub.on("POST", "/issues$", lambda: bot.hub.fail("POST", "/issues$", times=2), after_effect=True)
+    bot.send(*story(a="P", b="P"), night(2, result("a", message=KEY_ERROR), result("b", message=TYPE_ERROR)))
+    assert ("suspected in #2" in bot.issues[0].body, "suspected in #1" in bot.issues[1].body) == (True, True)
+    bot.send(night(3, result("a", "pass"), result("b", message=TYPE_ERROR)))
+    assert not any("same commit" in issue.body for issue in bot.issues)
+
+
+def test_an_issue_names_where_its_cases_came_from_even_if_that_one_is_late(bot):
+    for run in story(KEY_ERROR, resnet="PF"):
+        bot.upload(run)
+    bot.hub.fail("POST", "/issues$")
+    bot.send(night(3, result("resnet", message=TYPE_ERROR)))
+    assert ("came here from #2" in bot.issues[0].body, len(bot.issues)) == (True, 2)
