@@ -7,11 +7,17 @@ from bot.jobs.repo_rules import rules_report
 from bot.jobs.services import Services
 from bot.publish.views import destination_of
 from bot.store import figures
+from bot.store.budgets import known_budgets
 from bot.store.jobs import JobState
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
 _STREAM = ("repo", "nightly", "branch")
+_BUDGET_FAMILIES = (
+    ("remaining", "Requests left, as GitHub last said.", "remaining"),
+    ("limit", "Requests allowed between resets.", "allowance"),
+    ("reset_timestamp_seconds", "When the remaining requests go back to the limit.", "resets_at"),
+)
 
 
 def exposition(services: Services) -> str:
@@ -24,6 +30,7 @@ def exposition(services: Services) -> str:
         reports = figures.reports_by_stream(connection)
         deliveries = figures.deliveries_ever(connection)
         issues = figures.open_issues_by_repo(connection, destination_of(services.settings))
+        budgets = known_budgets(connection)
     age = 0 if oldest is None else round(max(services.now() - oldest, 0), 3)
     families = [
         _family("jobs", "Jobs not yet done.", [(*key, n) for key, n in jobs.items()], ("kind", "state")),
@@ -39,6 +46,9 @@ def exposition(services: Services) -> str:
         _family("open_issues", "Open issues that the bot tracks.", issues, ("repo",)),
         _family("rules_broken", "1 while a rules file has an error.", [[int(is_broken)]]),
     ]
+    for name, meaning, column in _BUDGET_FAMILIES:
+        rows = [(budget["account"], budget["resource"], budget[column]) for budget in budgets]
+        families.append(_family(f"github_rate_{name}", meaning, rows, ("account", "resource")))
     return "".join(families)
 
 
