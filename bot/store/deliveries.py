@@ -1,4 +1,4 @@
-"""GitHub's deliveries. A body is kept until it is handled, and its GUID for good."""
+"""GitHub's deliveries. A body is kept until it is handled, and its GUID until it expires."""
 
 from sqlalchemy import Connection, select, update
 

@@ -75,7 +75,7 @@ def eventful_night(number):
         case("flapping", "KeyError: 'sometimes'" if number in (51, 55, 59, 63) else ""),
         result("sleepy", "skip") if 30 < number < 62 else case("sleepy", "KeyError: 'woke'" * (number > 30)),
     ]
-    if number <= 24:
+    if not 24 < number < 65:
         latency = (20 if 12 <= number < 18 else 10) + number % 3 / 100
         results.append(result("slow", "pass") | {"metrics": {"latency": {"value": latency}}})
     return night(number, *results, commit="")
@@ -148,7 +148,9 @@ def test_every_link_leads_to_a_page_or_says_what_expired(aged):
 def test_the_page_of_a_case_whose_slowdown_has_expired(aged):
     assert "performance regression" in aged.issues[1].title
     report = get(aged, "/api/nightlies/1/cases/5").json
-    assert [issue["number"] for issue in report["issues"]] == [2]
+    [step] = report["metrics"][0]["steps"]
+    assert (step["issue"], step["night"], step["bad_commit"]) == (2, day(12), "")
+    assert get(aged, "/nightlies/1/cases/5").status_code == 200
 
 
 @pytest.mark.parametrize(
