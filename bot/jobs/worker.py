@@ -9,8 +9,9 @@ from sqlalchemy.exc import OperationalError
 
 from bot.jobs import durable
 from bot.jobs.disabled_issues import queue_scans
+from bot.jobs.queue import Kind
 from bot.jobs.redelivery import queue_redelivery
-from bot.jobs.retention import queue_expiry
+from bot.jobs.retention import EXPIRY_SECONDS, queue_expiry
 from bot.jobs.running import queue_start_up_work, run_due_jobs
 from bot.jobs.seats import Seat, take_seat
 from bot.jobs.services import Services
@@ -22,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 3
 GRACE_SECONDS = 20
-EXPIRY_SECONDS = 60
 
 
 def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
@@ -37,14 +37,15 @@ def run_worker(services: Services, data: Path, stop: threading.Event) -> None:
                 try:
                     _housekeeping(services, seat)
                     if time.monotonic() >= expiry_due:
-                        expiry_due = time.monotonic() + EXPIRY_SECONDS
                         queue_expiry(services)
+                        expiry_due = time.monotonic() + EXPIRY_SECONDS
                 except OperationalError as error:
                     logger.warning("the database is unavailable: %s", error.orig)
                 except Exception:
                     logger.exception("housekeeping failed and will be tried again")
                 stop.wait(ROUND_SECONDS)
         finally:
+            logger.info("%s is stopping", seat.name)
             durable.shut_down(GRACE_SECONDS)
 
 
@@ -52,7 +53,7 @@ def _housekeeping(services: Services, seat: Seat) -> None:
     seat.adopt_from_the_dead(durable.busy_workers(besides=seat.name), durable.adopt)
     # A wake-up is spent without effect if its worker was stopping, or the database was failing.
     with services.engine.begin() as connection:
-        for repo in repos_with_due_jobs(connection, time.time()):
+        for repo in repos_with_due_jobs(connection, time.time(), list(Kind)):
             services.queue.wake(connection, repo, 0)
     queue_watches(services)
     queue_scans(services)
