@@ -28,6 +28,7 @@ class Settings:
     handle: str = "bot"
     write_interval: float = 1.0
     log_format: str = "text"
+    log_level: str = "info"
     keep_logs_days: int = 0  # 0 keeps them for good
     keep_results_days: int = 0
     keep_jobs_days: int = 90
@@ -66,8 +67,11 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
             raise UserError(f"NIGHTLYBOT_{name} must be {least} days or more, or 0 for ever, not {text!r}")
         return int(text)
 
-    if (log_format := get("LOG_FORMAT", Settings.log_format).lower()) not in ("text", "json"):
-        raise UserError(f"NIGHTLYBOT_LOG_FORMAT must be text or json, not {log_format!r}")
+    def choice(name: str, default: str, *others: str) -> str:
+        if (word := get(name, default).lower()) not in (default, *others):
+            raise UserError(f"NIGHTLYBOT_{name} must be {' or '.join((default, *others))}, not {word!r}")
+        return word
+
     if bool(get("GITHUB_APP_ID")) != bool(get("GITHUB_APP_KEY_FILE")):
         raise UserError("set NIGHTLYBOT_GITHUB_APP_ID and NIGHTLYBOT_GITHUB_APP_KEY_FILE together")
     if get("GITHUB_TOKEN") and get("GITHUB_APP_ID"):
@@ -87,7 +91,8 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         public_pages=_switch("PUBLIC_PAGES", get("PUBLIC_PAGES", "no")),
         handle=get("HANDLE", Settings.handle).removeprefix("@"),
         write_interval=_seconds(get("WRITE_INTERVAL", str(Settings.write_interval))),
-        log_format=log_format,
+        log_format=choice("LOG_FORMAT", Settings.log_format, "json"),
+        log_level=choice("LOG_LEVEL", Settings.log_level, "warning", "error"),
         keep_logs_days=days("KEEP_LOGS_DAYS", Settings.keep_logs_days, 1),
         # Triage reads a year back, and GitHub can send a delivery again for 3 days.
         keep_results_days=days("KEEP_RESULTS_DAYS", Settings.keep_results_days, 366),

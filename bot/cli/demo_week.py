@@ -27,7 +27,9 @@ def run_demo(port: int, then_exit: bool) -> None:
     given = load_settings()
     # Only the tokens carry over: credentials in the environment must never publish the examples.
     settings = replace(
-        Settings(public_pages=True), upload_token=given.upload_token, admin_token=given.admin_token
+        Settings(public_pages=True, log_level="warning"),
+        upload_token=given.upload_token,
+        admin_token=given.admin_token,
     )
     with tempfile.TemporaryDirectory(prefix="nightlybot-demo-") as folder:
         bot = Bot(settings, week.RULES, Path(folder))

@@ -77,7 +77,7 @@ def write_lines(settings: Settings) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Lines(settings))
     logging.basicConfig(handlers=[handler])
-    logging.getLogger("bot").setLevel(logging.INFO)
+    logging.getLogger("bot").setLevel(settings.log_level.upper())
     for name in ("dbos", "gunicorn.error"):  # each would otherwise use a format of its own
         library = logging.getLogger(name)
         library.handlers, library.propagate = [handler], False

@@ -93,9 +93,9 @@ def _is_dismissed(issue: Issue, row: Member | None, member: Member) -> bool:
     is_heap = issue.basis in (*_COLLECTIONS, Basis.INFRA)
     if issue.closure and issue.closure.how == "not_planned" and not is_heap:
         return True
-    return row is not None and (
-        member.since <= (issue.closed or date.max) or bool(row.flaky and member.flaky)
-    )
+    # Without a pass, `since` is only the oldest night that triage still looks back to.
+    is_unbroken = member.onset.good is None or member.since <= (issue.closed or date.max)
+    return row is not None and (is_unbroken or bool(row.flaky and member.flaky))
 
 
 def _ended(issue: Issue, row: Member) -> date | None:

@@ -4,6 +4,7 @@ import pytest
 
 from bot.commands.table import COMMANDS, ROLES
 from bot.jobs import commands, deciding
+from bot.triage import standing
 from tests.nights import KEY_ERROR, REPO, TYPE_ERROR, night, result
 
 NAMES = ("resnet18", "resnet50", "vgg16")
@@ -225,6 +226,15 @@ def test_accept_closes_until_the_case_changes(bot, issue):
     bot.send(run(3))
     assert (issue.state_reason, len(bot.issues), len(replies(bot))) == ("not_planned", 1, 1)
     bot.send(run(4, message=TYPE_ERROR))
+    assert [one.state for one in bot.issues] == ["closed", "open"]
+
+
+def test_an_accepted_failure_stays_accepted_beyond_the_nights_that_triage_reads(bot, issue, monkeypatch):
+    monkeypatch.setattr(standing, "LOOKBACK", 3)
+    say(bot, "@bot accept intended")
+    bot.send(*map(run, range(3, 8)))
+    assert [one.state for one in bot.issues] == ["closed"]
+    bot.send(run(8, failing=()), run(9))
     assert [one.state for one in bot.issues] == ["closed", "open"]
 
 

@@ -42,6 +42,7 @@ def test_the_install_has_its_own_command_and_no_torch(image):
 def test_demo(installed):
     output = installed.run("demo", "--exit", "--port", "0")
     assert {"open", "update", "close"} <= {line.split()[0] for line in output.splitlines() if line.strip()}
+    assert " INFO " not in output
 
 
 def test_replay(installed, tmp_path):

@@ -28,16 +28,23 @@ CREATE TABLE ci_facts (
 	kept_at DOUBLE NOT NULL, 
 	PRIMARY KEY (repo, "key")
 );
-INSERT INTO "ci_facts" VALUES('acme/torch','jobs 1018 1 1970-01-01T00:16:59Z False','[{"id":1019,"name":"build","conclusion":"success","html_url":"http://127.0.0.1:41639/repos/acme/torch/actions/jobs/1019","run_attempt":1,"steps":[{"name":"Run","conclusion":"success"}]}]',1.79819784027181649209e+09);
-INSERT INTO "ci_facts" VALUES('acme/torch','pulls at 760effb84c6abf845813e7ee07923a8eaaf21c46','[6]',1.79819784527181649206e+09);
-INSERT INTO "ci_facts" VALUES('acme/torch','refreshed 6','1798197845.2718165',1.79819784527181649206e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1007','true',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1011','true',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1014','true',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1021','true',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','jobs 1018 1 1970-01-01T00:16:59Z False','[{"id":1019,"name":"build","conclusion":"success","html_url":"http://127.0.0.1:37967/repos/acme/torch/actions/jobs/1019","run_attempt":1,"steps":[{"name":"Run","conclusion":"success"}]}]',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1025','true',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1029','true',1.798201026431951046e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','pulls at 760effb84c6abf845813e7ee07923a8eaaf21c46','[6]',1.79820103143195104597e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','refreshed 6','1798201031.431951',1.79820103143195104597e+09);
+INSERT INTO "ci_facts" VALUES('acme/torch','reacted to 1036','true',1.79820103143195104597e+09);
 CREATE TABLE commit_details (
 	repo TEXT NOT NULL, 
 	sha TEXT NOT NULL, 
 	record TEXT NOT NULL, 
 	PRIMARY KEY (repo, sha)
 );
-INSERT INTO "commit_details" VALUES('acme/torch','000f000f000f000f000f000f000f000f000f000f','{"commit":{"sha":"000f000f000f000f000f000f000f000f000f000f","subject":"Change 15","author":"author15","date":"2026-12-25T11:24:00Z","parents":["000e000e000e000e000e000e000e000e000e000e"]},"message":"Change 15","login":"author15","files":[{"path":"torch/conv.py","patch":"+x"}]}');
+INSERT INTO "commit_details" VALUES('acme/torch','000f000f000f000f000f000f000f000f000f000f','{"commit":{"sha":"000f000f000f000f000f000f000f000f000f000f","subject":"Change 15","author":"author15","date":"2026-12-25T12:17:06Z","parents":["000e000e000e000e000e000e000e000e000e000e"]},"message":"Change 15","login":"author15","files":[{"path":"torch/conv.py","patch":"+x"}]}');
 CREATE TABLE commit_ranges (
 	repo TEXT NOT NULL, 
 	base TEXT NOT NULL, 
@@ -45,8 +52,8 @@ CREATE TABLE commit_ranges (
 	record TEXT NOT NULL, 
 	PRIMARY KEY (repo, base, head)
 );
-INSERT INTO "commit_ranges" VALUES('acme/torch','0002000200020002000200020002000200020002','0003000300030003000300030003000300030003','{"status":"ahead","total":1,"commits":[{"sha":"0003000300030003000300030003000300030003","subject":"Change 3","author":"author3","date":"2026-12-25T11:24:00Z","parents":["0002000200020002000200020002000200020002"]}]}');
-INSERT INTO "commit_ranges" VALUES('acme/torch','000e000e000e000e000e000e000e000e000e000e','000f000f000f000f000f000f000f000f000f000f','{"status":"ahead","total":1,"commits":[{"sha":"000f000f000f000f000f000f000f000f000f000f","subject":"Change 15","author":"author15","date":"2026-12-25T11:24:00Z","parents":["000e000e000e000e000e000e000e000e000e000e"]}]}');
+INSERT INTO "commit_ranges" VALUES('acme/torch','0002000200020002000200020002000200020002','0003000300030003000300030003000300030003','{"status":"ahead","total":1,"commits":[{"sha":"0003000300030003000300030003000300030003","subject":"Change 3","author":"author3","date":"2026-12-25T12:17:06Z","parents":["0002000200020002000200020002000200020002"]}]}');
+INSERT INTO "commit_ranges" VALUES('acme/torch','000e000e000e000e000e000e000e000e000e000e','000f000f000f000f000f000f000f000f000f000f','{"status":"ahead","total":1,"commits":[{"sha":"000f000f000f000f000f000f000f000f000f000f","subject":"Change 15","author":"author15","date":"2026-12-25T12:17:06Z","parents":["000e000e000e000e000e000e000e000e000e000e"]}]}');
 CREATE TABLE dbos_migrations (version INTEGER NOT NULL PRIMARY KEY);
 INSERT INTO "dbos_migrations" VALUES(142);
 CREATE TABLE deliveries (
@@ -59,14 +66,14 @@ CREATE TABLE deliveries (
 	PRIMARY KEY (id), 
 	CONSTRAINT deliveries_guid UNIQUE (guid)
 );
-INSERT INTO "deliveries" VALUES(1,'36f252f0-de0c-4421-9ac3-2405d76e3325','acme/torch','issue_comment',1.79819784027181649209e+09,NULL);
-INSERT INTO "deliveries" VALUES(2,'e9104846-744a-4b0a-b0dd-debb9b0b8967','acme/torch','issue_comment',1.79819784027181649209e+09,NULL);
-INSERT INTO "deliveries" VALUES(3,'e37f8cf0-8f0d-4817-bdeb-c6a8f96a2d53','acme/torch','issue_comment',1.79819784027181649209e+09,NULL);
-INSERT INTO "deliveries" VALUES(4,'48d61259-cd9b-47fa-be86-0cac0d0cab21','acme/torch','issue_comment',1.79819784027181649209e+09,NULL);
-INSERT INTO "deliveries" VALUES(5,'6758277c-7e4c-4511-9cdc-13f61cb8abd5','acme/torch','issue_comment',1.79819784027181649209e+09,NULL);
-INSERT INTO "deliveries" VALUES(6,'7459e707-2f6f-4826-800f-57ee0a2391d4','acme/torch','issue_comment',1.79819784027181649209e+09,NULL);
-INSERT INTO "deliveries" VALUES(7,'a402f779-a47b-4d04-a381-edc60b550f96','acme/torch','pull_request',1.79819784527181649206e+09,NULL);
-INSERT INTO "deliveries" VALUES(8,'1d309060-2681-41aa-8908-5de1fb7dc6c4','acme/torch','issue_comment',1.79819784527181649206e+09,NULL);
+INSERT INTO "deliveries" VALUES(1,'db665d7d-e7b0-4169-b55d-b7aab1c0a9a0','acme/torch','issue_comment',1.798201026431951046e+09,NULL);
+INSERT INTO "deliveries" VALUES(2,'151689fe-9770-4852-b2e9-f7c5411cd521','acme/torch','issue_comment',1.798201026431951046e+09,NULL);
+INSERT INTO "deliveries" VALUES(3,'2d3fb1a9-30f6-4352-8499-84d643141adf','acme/torch','issue_comment',1.798201026431951046e+09,NULL);
+INSERT INTO "deliveries" VALUES(4,'4cabf421-948f-459a-b58c-b564234fc2ff','acme/torch','issue_comment',1.798201026431951046e+09,NULL);
+INSERT INTO "deliveries" VALUES(5,'e6837e83-d3b0-4d69-91b7-501b76ae7dab','acme/torch','issue_comment',1.798201026431951046e+09,NULL);
+INSERT INTO "deliveries" VALUES(6,'fe4784c8-58f1-4585-8ec1-70ff28dd59f5','acme/torch','issue_comment',1.798201026431951046e+09,NULL);
+INSERT INTO "deliveries" VALUES(7,'7b3fc844-1cf8-44c6-aa9a-0ec119406754','acme/torch','pull_request',1.79820103143195104597e+09,NULL);
+INSERT INTO "deliveries" VALUES(8,'b0b71f31-ad4d-4e47-8c5d-5e40be66f0ec','acme/torch','issue_comment',1.79820103143195104597e+09,NULL);
 CREATE TABLE disabled_issues (
 	id INTEGER NOT NULL, 
 	repo TEXT NOT NULL, 
@@ -76,7 +83,7 @@ CREATE TABLE disabled_issues (
 	PRIMARY KEY (id), 
 	CONSTRAINT disabled_issues_identity UNIQUE (repo, number)
 );
-INSERT INTO "disabled_issues" VALUES(1,'acme/torch',8,1,'{"id":1,"number":8,"url":"http://127.0.0.1:41639/acme/torch/issues/8","title":"DISABLED test_add (__main__.TestOps)","digest":"3d6b5018a44ed7f90f7a00fb7e443b02a88b967ede05188b4e4cbbcac5fc7727","tests":{"test_add (__main__.TestOps)":[]},"streaks":{"test_add (__main__.TestOps)":{"after":"2026-12-24","passes":{}}},"token":"414798968bc70b5a0123cb051aa92cf1","attempted_at":1798197840.2718165}');
+INSERT INTO "disabled_issues" VALUES(1,'acme/torch',8,1,'{"id":1,"number":8,"url":"http://127.0.0.1:37967/acme/torch/issues/8","title":"DISABLED test_add (__main__.TestOps)","digest":"01d92344f5d4f0b06c46a8e6aacfa8f9428dda17a467853f5715feac3000a591","tests":{"test_add (__main__.TestOps)":[]},"streaks":{"test_add (__main__.TestOps)":{"after":"2026-12-24","passes":{}}},"token":"3544f9a8c9723cc6d27d92384faff10f","attempted_at":1798201026.431951}');
 CREATE TABLE disabled_scans (
 	repo TEXT NOT NULL, 
 	queued_at DOUBLE NOT NULL, 
@@ -84,7 +91,7 @@ CREATE TABLE disabled_scans (
 	all_at DOUBLE NOT NULL, 
 	PRIMARY KEY (repo)
 );
-INSERT INTO "disabled_scans" VALUES('acme/torch',1.79819784027181649209e+09,1.79819784027181649209e+09,1.79819784027181649209e+09);
+INSERT INTO "disabled_scans" VALUES('acme/torch',1.798201026431951046e+09,1.798201026431951046e+09,1.798201026431951046e+09);
 CREATE TABLE "durable_object_state" (
     "application_name" TEXT NOT NULL,
     "object_name" TEXT NOT NULL,
@@ -109,10 +116,10 @@ CREATE TABLE events (
 	FOREIGN KEY(repo, issue_id) REFERENCES issues (repo, id), 
 	FOREIGN KEY(run_id) REFERENCES runs (id)
 );
-INSERT INTO "events" VALUES(1,'acme/torch',1,3,'{"issue":1,"action":"open","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":3,"night":"2025-03-03","id":"build-3","shard":"all","commit":"0003000300030003000300030003000300030003","environment":{"GCC":"11"}},"reasons":["cases fail with an error that no open issue has"],"joined":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":0,"key":["torchbench","bert",[]],"failure":{"status":"fail","message":"KeyError: ''weight''","headline":"KeyError: ''weight''","signature":"KeyError: ''weight''"},"onset":{"bad":{"night":"2025-03-03","run":3},"good":{"night":"2025-03-02","run":2}}}],"basis":"error","remaining":1}','7acbac4ea867376fd3e1d638e3e45d6f',NULL,0,1);
-INSERT INTO "events" VALUES(2,'acme/torch',1,4,'{"issue":1,"action":"close","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":4,"night":"2025-03-04","id":"build-4","shard":"all","commit":"0004000400040004000400040004000400040004","environment":{"GCC":"11"}},"reasons":["cases passed","every case passed"],"fixed":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":0,"key":["torchbench","bert",[]],"failure":{"status":"fail","message":"KeyError: ''weight''","headline":"KeyError: ''weight''","signature":"KeyError: ''weight''"},"onset":{"bad":{"night":"2025-03-03","run":3},"good":{"night":"2025-03-02","run":2}},"state":"fixed","state_since":"2025-03-04","passes":1,"fix_commit":"0004000400040004000400040004000400040004"}],"basis":"error","close_reason":"completed","last_bad":{"number":3,"night":"2025-03-03","id":"build-3","shard":"all","commit":"0003000300030003000300030003000300030003","environment":{"GCC":"11"}},"first_good":{"number":4,"night":"2025-03-04","id":"build-4","shard":"all","commit":"0004000400040004000400040004000400040004","environment":{"GCC":"11"}}}','2ce72ec88e2112770f9592e08ca84845',1.79819784027181649209e+09,1,1);
-INSERT INTO "events" VALUES(3,'acme/torch',2,15,'{"issue":2,"action":"open","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"reasons":["cases fail with an error that no open issue has"],"joined":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":1,"key":["torchbench","resnet",[["dtype","amp"]]],"failure":{"status":"fail","message":"TypeError: conv2d() got an unexpected keyword argument ''groups''","headline":"TypeError: conv2d() got an unexpected keyword argument ''groups''","signature":"TypeError: conv2d(#) got an unexpected keyword argument ''groups''"},"onset":{"bad":{"night":"2025-03-15","run":15},"good":{"night":"2025-03-14","run":14}}}],"basis":"error","remaining":1}','08cacb8e95b40a517828a50397f80553',NULL,0,1);
-INSERT INTO "events" VALUES(4,'acme/torch',3,15,'{"issue":3,"action":"open","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"reasons":["cases stepped to a worse level in the same night"],"joined":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":3,"key":["torchbench","vgg",[]],"failure":{"status":"slowdown"},"onset":{"bad":{"night":"2025-03-15","run":15},"good":{"night":"2025-03-14","run":14}},"slowdown":{"case":2,"measure":["latency","ms","lower"],"setting":[],"old":100.09999847412111,"first":199.99999999999991,"reported":199.99999999999991,"now":199.99999999999991,"noise":0.002,"recent":[100.1,100.2,100.0,100.1,100.2,100.0,100.1,100.2,100.0,100.1,100.2,100.0,100.1,100.2,200.0]}}],"basis":"slowdown","remaining":1}','7b9b0c93b33af7e6e6904c533721a171',NULL,0,1);
+INSERT INTO "events" VALUES(1,'acme/torch',1,3,'{"issue":1,"action":"open","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":3,"night":"2025-03-03","id":"build-3","shard":"all","commit":"0003000300030003000300030003000300030003","environment":{"GCC":"11"}},"reasons":["cases fail with an error that no open issue has"],"joined":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":0,"key":["torchbench","bert",[]],"failure":{"status":"fail","message":"KeyError: ''weight''","headline":"KeyError: ''weight''","signature":"KeyError: ''weight''"},"onset":{"bad":{"night":"2025-03-03","run":3},"good":{"night":"2025-03-02","run":2}}}],"basis":"error","remaining":1}','e0d7438151ab9accb33357e0ea0ab3a7',NULL,0,1);
+INSERT INTO "events" VALUES(2,'acme/torch',1,4,'{"issue":1,"action":"close","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":4,"night":"2025-03-04","id":"build-4","shard":"all","commit":"0004000400040004000400040004000400040004","environment":{"GCC":"11"}},"reasons":["cases passed","every case passed"],"fixed":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":0,"key":["torchbench","bert",[]],"failure":{"status":"fail","message":"KeyError: ''weight''","headline":"KeyError: ''weight''","signature":"KeyError: ''weight''"},"onset":{"bad":{"night":"2025-03-03","run":3},"good":{"night":"2025-03-02","run":2}},"state":"fixed","state_since":"2025-03-04","passes":1,"fix_commit":"0004000400040004000400040004000400040004"}],"basis":"error","close_reason":"completed","last_bad":{"number":3,"night":"2025-03-03","id":"build-3","shard":"all","commit":"0003000300030003000300030003000300030003","environment":{"GCC":"11"}},"first_good":{"number":4,"night":"2025-03-04","id":"build-4","shard":"all","commit":"0004000400040004000400040004000400040004","environment":{"GCC":"11"}}}','342de9128b8848f3cc1a7a334df2e8f7',1.798201026431951046e+09,1,1);
+INSERT INTO "events" VALUES(3,'acme/torch',2,15,'{"issue":2,"action":"open","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"reasons":["cases fail with an error that no open issue has"],"joined":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":1,"key":["torchbench","resnet",[["dtype","amp"]]],"failure":{"status":"fail","message":"TypeError: conv2d() got an unexpected keyword argument ''groups''","headline":"TypeError: conv2d() got an unexpected keyword argument ''groups''","signature":"TypeError: conv2d(#) got an unexpected keyword argument ''groups''"},"onset":{"bad":{"night":"2025-03-15","run":15},"good":{"night":"2025-03-14","run":14}}}],"basis":"error","remaining":1}','76d5a9d542fb6fd7d41416dcb098be64',NULL,0,1);
+INSERT INTO "events" VALUES(4,'acme/torch',3,15,'{"issue":3,"action":"open","stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"run":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"reasons":["cases stepped to a worse level in the same night"],"joined":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":3,"key":["torchbench","vgg",[]],"failure":{"status":"slowdown"},"onset":{"bad":{"night":"2025-03-15","run":15},"good":{"night":"2025-03-14","run":14}},"slowdown":{"case":2,"measure":["latency","ms","lower"],"setting":[],"old":100.09999847412111,"first":199.99999999999991,"reported":199.99999999999991,"now":199.99999999999991,"noise":0.002,"recent":[100.1,100.2,100.0,100.1,100.2,100.0,100.1,100.2,100.0,100.1,100.2,100.0,100.1,100.2,200.0]}}],"basis":"slowdown","remaining":1}','8d39e530948cd072ba7a5c5ea8956dc9',NULL,0,1);
 CREATE TABLE "external_objects" (
     "object_key" TEXT NOT NULL,
     "store_id" TEXT NOT NULL,
@@ -133,6 +140,13 @@ CREATE TABLE guilty_uploads (
 	outcomes TEXT, 
 	PRIMARY KEY (run_id), 
 	FOREIGN KEY(run_id) REFERENCES runs (id)
+);
+CREATE TABLE hook_scans (
+	repo TEXT NOT NULL, 
+	listed_until DOUBLE NOT NULL, 
+	problem TEXT NOT NULL, 
+	is_refused BOOLEAN NOT NULL, 
+	PRIMARY KEY (repo)
 );
 CREATE TABLE issue_cases (
 	repo TEXT NOT NULL, 
@@ -160,9 +174,9 @@ CREATE TABLE issues (
 	slowdown_closed DATE, 
 	PRIMARY KEY (repo, id)
 );
-INSERT INTO "issues" VALUES('acme/torch',1,'github',0,'KeyError: ''weight''','{"id":1,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"basis":"error","signature":"KeyError: ''weight''","opened":"2025-03-03","checked":"2025-03-04","closed":"2025-03-04","close_reason":"completed","evidence":{"key":["torchbench","bert",[]],"bad":{"number":3,"night":"2025-03-03","id":"build-3","shard":"all","commit":"0003000300030003000300030003000300030003","environment":{"GCC":"11"}},"good":{"number":2,"night":"2025-03-02","id":"build-2","shard":"all","commit":"0002000200020002000200020002000200020002","environment":{"GCC":"11"}}},"labels":["nightly"],"fix_commit":"0004000400040004000400040004000400040004"}','{"token":"d8a718540c84a93d615e3230aa109ec4","decided_at":1798197840.6572008,"attempted_at":1798197840.2718165,"repo":"acme/torch","number":2,"url":"http://127.0.0.1:41639/acme/torch/issues/2","title":"[cpu] KeyError: ''weight'' in 2025-03-03 nightly release","labels":["nightly"],"state":"closed","state_reason":"completed","culprit":"0003000300030003000300030003000300030003"}',2,'0003000300030003000300030003000300030003',NULL);
-INSERT INTO "issues" VALUES('acme/torch',2,'github',1,'TypeError: conv2d(#) got an unexpected keyword argument ''groups''','{"id":2,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"basis":"error","signature":"TypeError: conv2d(#) got an unexpected keyword argument ''groups''","opened":"2025-03-15","checked":"2025-03-16","evidence":{"key":["torchbench","resnet",[["dtype","amp"]]],"bad":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"good":{"number":14,"night":"2025-03-14","id":"build-14","shard":"all","commit":"000e000e000e000e000e000e000e000e000e000e","environment":{"GCC":"11"}},"bad_output":"Traceback (most recent call last):\n  File \"torch/conv.py\", line 4, in f\nTypeError: conv2d() got an unexpected keyword argument ''groups''"},"cc":["acme/vision"],"pinged":["acme/vision"],"labels":["nightly"]}','{"token":"6acd4b91dcf1a89be63d14ad7bae5bdc","decided_at":1798197841.4759226,"attempted_at":1798197840.2718165,"repo":"acme/torch","number":3,"url":"http://127.0.0.1:41639/acme/torch/issues/3","title":"[cpu] TypeError: conv2d() got an unexpected keyword argument ''groups'' (amp) in 2025-03-15 nightly release","labels":["nightly"],"culprit":"000f000f000f000f000f000f000f000f000f000f"}',3,'000f000f000f000f000f000f000f000f000f000f',NULL);
-INSERT INTO "issues" VALUES('acme/torch',3,'github',1,'','{"id":3,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"basis":"slowdown","kind":"performance","opened":"2025-03-15","checked":"2025-03-16","evidence":{"key":["torchbench","vgg",[]],"bad":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"good":{"number":14,"night":"2025-03-14","id":"build-14","shard":"all","commit":"000e000e000e000e000e000e000e000e000e000e","environment":{"GCC":"11"}}},"labels":["nightly"],"mute":{"until":1800789840.2718165,"ends_with":"2025-04-16"},"last_culprit":{"repo":"acme/torch","sha":"000f000f000f000f000f000f000f000f000f000f","how":"reported","by":"maintainer","night":"2025-03-15"}}','{"token":"de1da74cecce155980b4974779702e34","decided_at":1798197841.4763284,"attempted_at":1798197840.2718165,"repo":"acme/torch","number":4,"url":"http://127.0.0.1:41639/acme/torch/issues/4","title":"[cpu] vgg performance regression in 2025-03-15 nightly release","labels":["nightly"],"culprit":"000f000f000f000f000f000f000f000f000f000f"}',4,'000f000f000f000f000f000f000f000f000f000f',NULL);
+INSERT INTO "issues" VALUES('acme/torch',1,'github',0,'KeyError: ''weight''','{"id":1,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"basis":"error","signature":"KeyError: ''weight''","opened":"2025-03-03","checked":"2025-03-04","closed":"2025-03-04","close_reason":"completed","evidence":{"key":["torchbench","bert",[]],"bad":{"number":3,"night":"2025-03-03","id":"build-3","shard":"all","commit":"0003000300030003000300030003000300030003","environment":{"GCC":"11"}},"good":{"number":2,"night":"2025-03-02","id":"build-2","shard":"all","commit":"0002000200020002000200020002000200020002","environment":{"GCC":"11"}}},"labels":["nightly"],"fix_commit":"0004000400040004000400040004000400040004"}','{"token":"7038a4f4fa7666fbde66a918c975b7cc","decided_at":1798201026.8460586,"attempted_at":1798201026.431951,"repo":"acme/torch","number":2,"url":"http://127.0.0.1:37967/acme/torch/issues/2","title":"[cpu] KeyError: ''weight'' in 2025-03-03 nightly release","labels":["nightly"],"state":"closed","state_reason":"completed","culprit":"0003000300030003000300030003000300030003"}',2,'0003000300030003000300030003000300030003',NULL);
+INSERT INTO "issues" VALUES('acme/torch',2,'github',1,'TypeError: conv2d(#) got an unexpected keyword argument ''groups''','{"id":2,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"basis":"error","signature":"TypeError: conv2d(#) got an unexpected keyword argument ''groups''","opened":"2025-03-15","checked":"2025-03-16","evidence":{"key":["torchbench","resnet",[["dtype","amp"]]],"bad":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"good":{"number":14,"night":"2025-03-14","id":"build-14","shard":"all","commit":"000e000e000e000e000e000e000e000e000e000e","environment":{"GCC":"11"}},"bad_output":"Traceback (most recent call last):\n  File \"torch/conv.py\", line 4, in f\nTypeError: conv2d() got an unexpected keyword argument ''groups''"},"cc":["acme/vision"],"pinged":["acme/vision"],"labels":["nightly"]}','{"token":"26af72e85dfe0e170131e65c4ddbb3aa","decided_at":1798201027.6895554,"attempted_at":1798201026.431951,"repo":"acme/torch","number":3,"url":"http://127.0.0.1:37967/acme/torch/issues/3","title":"[cpu] TypeError: conv2d() got an unexpected keyword argument ''groups'' (amp) in 2025-03-15 nightly release","labels":["nightly"],"culprit":"000f000f000f000f000f000f000f000f000f000f"}',3,'000f000f000f000f000f000f000f000f000f000f',NULL);
+INSERT INTO "issues" VALUES('acme/torch',3,'github',1,'','{"id":3,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"basis":"slowdown","kind":"performance","opened":"2025-03-15","checked":"2025-03-16","evidence":{"key":["torchbench","vgg",[]],"bad":{"number":15,"night":"2025-03-15","id":"build-15","shard":"all","commit":"000f000f000f000f000f000f000f000f000f000f","has_logs":true,"environment":{"GCC":"11"}},"good":{"number":14,"night":"2025-03-14","id":"build-14","shard":"all","commit":"000e000e000e000e000e000e000e000e000e000e","environment":{"GCC":"11"}}},"labels":["nightly"],"mute":{"until":1800793026.431951,"ends_with":"2025-04-16"},"last_culprit":{"repo":"acme/torch","sha":"000f000f000f000f000f000f000f000f000f000f","how":"reported","by":"maintainer","night":"2025-03-15"}}','{"token":"0ad993f4339fe9962e028f8fb402a204","decided_at":1798201027.690112,"attempted_at":1798201026.431951,"repo":"acme/torch","number":4,"url":"http://127.0.0.1:37967/acme/torch/issues/4","title":"[cpu] vgg performance regression in 2025-03-15 nightly release","labels":["nightly"],"culprit":"000f000f000f000f000f000f000f000f000f000f"}',4,'000f000f000f000f000f000f000f000f000f000f',NULL);
 CREATE TABLE jobs (
 	id INTEGER NOT NULL, 
 	repo TEXT NOT NULL, 
@@ -177,15 +191,16 @@ CREATE TABLE jobs (
 	PRIMARY KEY (id), 
 	CONSTRAINT jobs_identity UNIQUE (repo, kind, subject)
 );
-INSERT INTO "jobs" VALUES(1,'acme/torch','rules',0,'scheduled',1.79820144027181649205e+09,0,'',1.79819784027181649209e+09,NULL);
-INSERT INTO "jobs" VALUES(5,'acme/torch','merge_poll',1,'scheduled',1.79819814027181649205e+09,0,'',1.79819814027181649205e+09,'{"delivery": "48d61259-cd9b-47fa-be86-0cac0d0cab21"}');
-INSERT INTO "jobs" VALUES(9,'acme/torch','merge_poll',2,'scheduled',1.7981981452718164921e+09,0,'',1.7981981452718164921e+09,'{"delivery": "1d309060-2681-41aa-8908-5de1fb7dc6c4"}');
-INSERT INTO "jobs" VALUES(10,'acme/torch','triage',17,'pending',1.79819784527181649206e+09,0,'',1.79819784527181649206e+09,'{"run": 17}');
+INSERT INTO "jobs" VALUES(1,'acme/torch','rules',0,'scheduled',1.79820462643195104601e+09,0,'',1.798201026431951046e+09,NULL);
+INSERT INTO "jobs" VALUES(5,'acme/torch','merge_poll',1,'scheduled',1.79820132643195104596e+09,0,'',1.79820132643195104596e+09,'{"delivery": "4cabf421-948f-459a-b58c-b564234fc2ff"}');
+INSERT INTO "jobs" VALUES(9,'acme/torch','merge_poll',2,'scheduled',1.79820133143195104606e+09,0,'',1.79820133143195104606e+09,'{"delivery": "b0b71f31-ad4d-4e47-8c5d-5e40be66f0ec"}');
+INSERT INTO "jobs" VALUES(10,'acme/torch','triage',17,'pending',1.79820103143195104597e+09,0,'',1.79820103143195104597e+09,'{"run": 17}');
 CREATE TABLE kept (
 	name TEXT NOT NULL, 
 	value TEXT NOT NULL, 
 	PRIMARY KEY (name)
 );
+INSERT INTO "kept" VALUES('caught up 1','');
 CREATE TABLE label_reminders (
 	repo TEXT NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -203,7 +218,7 @@ CREATE TABLE log_links (
 	FOREIGN KEY(run_id) REFERENCES runs (id), 
 	CONSTRAINT log_links_place UNIQUE (run_id, "key")
 );
-INSERT INTO "log_links" VALUES('29a8c6d6b522baf94b7ab344f67e221d4abad047',15,'["torchbench","resnet",[["dtype","amp"]]]');
+INSERT INTO "log_links" VALUES('0c6b6e408bf0c33f0ffeb3f5e87204f518eff611',15,'["torchbench","resnet",[["dtype","amp"]]]');
 CREATE TABLE merges (
 	id INTEGER NOT NULL, 
 	repo TEXT NOT NULL, 
@@ -213,8 +228,18 @@ CREATE TABLE merges (
 	record TEXT NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "merges" VALUES(1,'acme/torch',5,'973dec9ec09a30efaeda91e95a6d7e12f2ddfb5a',0,'{"by":"maintainer","sha":"973dec9ec09a30efaeda91e95a6d7e12f2ddfb5a","base":"main","given_at":1798197840.2718165,"written_at":1798197840.0,"reply_key":"reply 1021","reply_part":0,"forced":"","ignored":[],"has_waited":false,"attempted_at":1798197840.2718165,"account":"","ticket":""}');
-INSERT INTO "merges" VALUES(2,'acme/torch',6,'760effb84c6abf845813e7ee07923a8eaaf21c46',1,'{"by":"maintainer","sha":"760effb84c6abf845813e7ee07923a8eaaf21c46","base":"main","given_at":1798197845.2718165,"written_at":1798197845.0,"reply_key":"reply 1036","reply_part":0,"forced":"","ignored":[],"has_waited":true,"attempted_at":null,"account":"","ticket":""}');
+INSERT INTO "merges" VALUES(1,'acme/torch',5,'973dec9ec09a30efaeda91e95a6d7e12f2ddfb5a',0,'{"by":"maintainer","sha":"973dec9ec09a30efaeda91e95a6d7e12f2ddfb5a","base":"main","given_at":1798201026.431951,"written_at":1798201026.0,"reply_key":"reply 1021","reply_part":0,"forced":"","ignored":[],"has_waited":false,"attempted_at":1798201026.431951,"account":"","ticket":""}');
+INSERT INTO "merges" VALUES(2,'acme/torch',6,'760effb84c6abf845813e7ee07923a8eaaf21c46',1,'{"by":"maintainer","sha":"760effb84c6abf845813e7ee07923a8eaaf21c46","base":"main","given_at":1798201031.431951,"written_at":1798201031.0,"reply_key":"reply 1036","reply_part":0,"forced":"","ignored":[],"has_waited":true,"attempted_at":null,"account":"","ticket":""}');
+CREATE TABLE missed_deliveries (
+	guid TEXT NOT NULL, 
+	repo TEXT NOT NULL, 
+	hook BIGINT NOT NULL, 
+	attempt BIGINT NOT NULL, 
+	failed_at DOUBLE NOT NULL, 
+	asks INTEGER NOT NULL, 
+	due_at DOUBLE, 
+	PRIMARY KEY (guid)
+);
 CREATE TABLE nightly_streams (
 	id INTEGER NOT NULL, 
 	repo TEXT NOT NULL, 
@@ -262,15 +287,15 @@ CREATE TABLE notes (
 	PRIMARY KEY (id), 
 	CONSTRAINT notes_identity UNIQUE (repo, "key")
 );
-INSERT INTO "notes" VALUES(1,'acme/torch','reply 1007',4,'["[`000f000f00`](http://127.0.0.1:41639/acme/torch/commit/000f000f000f000f000f000f000f000f000f000f) is now this issue''s guilty commit."]','','9e619f102f0a2a7bacc5cc3ab0a89693',1.79819784027181649209e+09,1,1009);
-INSERT INTO "notes" VALUES(2,'acme/torch','culprit 3 1',4,'["Suspected guilty commit: [`000f000f00`](http://127.0.0.1:41639/acme/torch/commit/000f000f000f000f000f000f000f000f000f000f) `Change 15` by author15\n\nReported by maintainer; nightlybot has not run it.\n\nThe same commit is suspected in <!-- nightlybot:ref 2 -->.\n\ncc @author15 (author)"]','author15','c40f89ff26a5c5cdfa16584d06a30c44',1.79819784027181649209e+09,1,1010);
-INSERT INTO "notes" VALUES(3,'acme/torch','reply 1011',4,'["Muted until 2027-01-24 11:24 UTC. The description stays up to date; only a close or a reopen gets a comment."]','','1ac66388676d579941df826046baf203',1.79819784027181649209e+09,1,1013);
-INSERT INTO "notes" VALUES(4,'acme/torch','reply 1014',3,'["⏳ **Rerun running:** 1 case at [`001d001d00`](http://127.0.0.1:41639/acme/torch/commit/001d001d001d001d001d001d001d001d001d001d), the head of `main`."]','','034c618b91497cdbc6a756fe36a4fc34',1.79819784027181649209e+09,1,1016);
-INSERT INTO "notes" VALUES(5,'acme/torch','reply 1021',5,'["**Merged** `973dec9ec0` into `main` as `e1786baa0c`."]','','6329e03160d8034e72616b73ecb849eb',1.79819784027181649209e+09,1,1023);
-INSERT INTO "notes" VALUES(6,'acme/torch','reply 1025',5,'["Opened #7 to revert this, at the request of `maintainer`: `breaks resnet`\n\ncc @author"]','','3f48695fd4b9b7aff7e59d2649501dfd',1.79819784027181649209e+09,1,1028);
-INSERT INTO "notes" VALUES(7,'acme/torch','reply 1029',5,'["`test_add (__main__.TestOps)` is disabled on every platform by #8. Closing that issue enables it again."]','','3ca460e0b628db9b35948b58919b9270',1.79819784027181649209e+09,1,1032);
-INSERT INTO "notes" VALUES(8,'acme/torch','ci 6',6,'["### :hourglass: No checks have reported yet\n\nAs of commit `760effb84c`."]','','8827c396013284d6ef2dd75588c6bf1a',1.79819784527181649206e+09,1,1035);
-INSERT INTO "notes" VALUES(9,'acme/torch','reply 1036',6,'["Merging `760effb84c` once its checks pass. Waiting for the first check to appear. A push or `cancel` stops this."]','','441c0d7834b3f2cb411905d87dcb5394',1.79819784527181649206e+09,1,1038);
+INSERT INTO "notes" VALUES(1,'acme/torch','reply 1007',4,'["[`000f000f00`](http://127.0.0.1:37967/acme/torch/commit/000f000f000f000f000f000f000f000f000f000f) is now this issue''s guilty commit."]','','d244a721c7bfd5d5a1af33805dba05bd',1.798201026431951046e+09,1,1009);
+INSERT INTO "notes" VALUES(2,'acme/torch','culprit 3 1',4,'["Suspected guilty commit: [`000f000f00`](http://127.0.0.1:37967/acme/torch/commit/000f000f000f000f000f000f000f000f000f000f) `Change 15` by author15\n\nReported by maintainer; nightlybot has not run it.\n\nThe same commit is suspected in <!-- nightlybot:ref 2 -->.\n\ncc @author15 (author)"]','author15','92468d3574843c71089ab016778cb251',1.798201026431951046e+09,1,1010);
+INSERT INTO "notes" VALUES(3,'acme/torch','reply 1011',4,'["Muted until 2027-01-24 12:17 UTC. The description stays up to date; only a close or a reopen gets a comment."]','','2860740d5d4d917f6ad335a1bbff7332',1.798201026431951046e+09,1,1013);
+INSERT INTO "notes" VALUES(4,'acme/torch','reply 1014',3,'["⏳ **Rerun running:** 1 case at [`001d001d00`](http://127.0.0.1:37967/acme/torch/commit/001d001d001d001d001d001d001d001d001d001d), the head of `main`."]','','255baa554fe96ca20177e4302d48343a',1.798201026431951046e+09,1,1016);
+INSERT INTO "notes" VALUES(5,'acme/torch','reply 1021',5,'["**Merged** `973dec9ec0` into `main` as `e1786baa0c`."]','','11f37de6a027b4c0ec4ec34eecabc123',1.798201026431951046e+09,1,1023);
+INSERT INTO "notes" VALUES(6,'acme/torch','reply 1025',5,'["Opened #7 to revert this, at the request of `maintainer`: `breaks resnet`\n\ncc @author"]','','e9ebc9dd8fd8b4b72fc71279c926b8f4',1.798201026431951046e+09,1,1028);
+INSERT INTO "notes" VALUES(7,'acme/torch','reply 1029',5,'["`test_add (__main__.TestOps)` is disabled on every platform by #8. Closing that issue enables it again."]','','0599abfaef40c160469c64169b956ffc',1.798201026431951046e+09,1,1032);
+INSERT INTO "notes" VALUES(8,'acme/torch','ci 6',6,'["### :hourglass: No checks have reported yet\n\nAs of commit `760effb84c`."]','','af506f3b9607c14c4fd78213c6a65bba',1.79820103143195104597e+09,1,1035);
+INSERT INTO "notes" VALUES(9,'acme/torch','reply 1036',6,'["Merging `760effb84c` once its checks pass. Waiting for the first check to appear. A push or `cancel` stops this."]','','337b13557a1c3640c792436ce79ddbe7',1.79820103143195104597e+09,1,1038);
 CREATE TABLE notifications (
     message_uuid TEXT NOT NULL DEFAULT (hex(randomblob(16))) PRIMARY KEY,
     destination_uuid TEXT NOT NULL,
@@ -323,7 +348,7 @@ CREATE TABLE pull_pushes (
 	at DOUBLE NOT NULL, 
 	PRIMARY KEY (repo, number)
 );
-INSERT INTO "pull_pushes" VALUES('acme/torch',6,1798197845.0);
+INSERT INTO "pull_pushes" VALUES('acme/torch',6,1798201031.0);
 CREATE TABLE queues (
     queue_id TEXT PRIMARY KEY DEFAULT (hex(randomblob(16))),
     name TEXT NOT NULL UNIQUE,
@@ -346,6 +371,11 @@ CREATE TABLE rate_budgets (
 	seen_at DOUBLE NOT NULL, 
 	PRIMARY KEY (account, resource)
 );
+CREATE TABLE rate_ledger (
+	account TEXT NOT NULL, 
+	record TEXT NOT NULL, 
+	PRIMARY KEY (account)
+);
 CREATE TABLE repo_rules (
 	repo TEXT NOT NULL, 
 	revision INTEGER NOT NULL, 
@@ -354,6 +384,7 @@ CREATE TABLE repo_rules (
 	error TEXT NOT NULL, 
 	PRIMARY KEY (repo)
 );
+INSERT INTO "repo_rules" VALUES('acme/torch',1,'','','');
 CREATE TABLE reverts (
 	id INTEGER NOT NULL, 
 	repo TEXT NOT NULL, 
@@ -364,13 +395,13 @@ CREATE TABLE reverts (
 	PRIMARY KEY (id), 
 	CONSTRAINT reverts_identity UNIQUE (repo, number)
 );
-INSERT INTO "reverts" VALUES(1,'acme/torch',5,'8a27c86e14f35232f3ac31d3ac7b814f',1.79819784027181649209e+09,7);
+INSERT INTO "reverts" VALUES(1,'acme/torch',5,'d8f678abef0f83b40570143849eb8924',1.798201026431951046e+09,7);
 CREATE TABLE runner_tokens (
 	digest TEXT NOT NULL, 
 	label TEXT NOT NULL, 
 	PRIMARY KEY (digest)
 );
-INSERT INTO "runner_tokens" VALUES('711ef2352ec047314b91c34b7306472894fa8380b728dd063539a98a2519944f','lab');
+INSERT INTO "runner_tokens" VALUES('918db4828239e6d782787a41f799ef60963f7f5928cd67d5faf9da4586416d7b','lab');
 CREATE TABLE runs (
 	id INTEGER NOT NULL, 
 	stream_id INTEGER NOT NULL, 
@@ -385,23 +416,23 @@ CREATE TABLE runs (
 	FOREIGN KEY(stream_id) REFERENCES nightly_streams (id), 
 	CONSTRAINT runs_content UNIQUE (fingerprint)
 );
-INSERT INTO "runs" VALUES(1,1,'2025-03-01','38f02305360b63907f383ebe4bf5539a4f9762b52c4659a9ddc81acdc0c014b1',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(2,1,'2025-03-02','0d857d3b3b14cdb184960b59fcef76c9ea179f12281fe594f8788d295562a8f6',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(3,1,'2025-03-03','fe1e16de5dd02a4fc990bda1427db241a2a3d7894399b526bc5b2ea83aef0c76',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(4,1,'2025-03-04','c5a0706539563b992b2bbadef585fea232305329727a5f390b9ab53277588db7',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(5,1,'2025-03-05','af61ab9811332f966fb5a85135fe03633defec145134e0cf73b552640f54a733',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(6,1,'2025-03-06','c0f0e5ee175581f4e7fb0aa533560c2d2dd968c9dbcfd95ce91bb369eadf31fc',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(7,1,'2025-03-07','b3701261a70085d156879f483c15f6ed5a9904532ecb64cef158cb36c0e7954a',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(8,1,'2025-03-08','32a6e6e88105a64ed239043f23826274e2891a887f739934cc972ab3e3f8fd4c',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(9,1,'2025-03-09','5a12d4205be8e23f2452be349489fd46e1deaa4eaffbb2a993946529377537de',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(10,1,'2025-03-10','3aa8fa410b7fe6857ebae3a8485738d1661b0cfdeaea18e1c23834312861e4c3',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(11,1,'2025-03-11','06ebb1485fb2c84006d8c52c85b0d250bda4df9d80cb95d979e30a7ddfecf119',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(12,1,'2025-03-12','a72e0a3b3c5df3fca4e02357f96373ba79f64d0320830f78987a7a10271743be',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(13,1,'2025-03-13','a5913575dbf747fb0ef991a0b5ec8454dc48a44e709e970dbff0e2c9d54c6776',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(14,1,'2025-03-14','25f6fac7b0c41faa8a1f6b7c75b4e3a3e902753007c32dbe7d81cdd8d0ae4b99',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(15,1,'2025-03-15','346959a5de6f29f8f5ede4c09795680712f450453556cc54cddc429d8c72b38d',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(16,1,'2025-03-16','a7c2dbb69ac0f3479d2a2174c5c597e29c143d9ae26e2f6ccb9d50175737136e',1.79819784027181649209e+09,1,'[]',NULL,NULL);
-INSERT INTO "runs" VALUES(17,1,'2025-03-17','f18213a51e5a50b3bb76008774d650a14a610c7e934dcdcd2c57ce37452da55e',1.79819784527181649206e+09,0,NULL,NULL,NULL);
+INSERT INTO "runs" VALUES(1,1,'2025-03-01','38f02305360b63907f383ebe4bf5539a4f9762b52c4659a9ddc81acdc0c014b1',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(2,1,'2025-03-02','0d857d3b3b14cdb184960b59fcef76c9ea179f12281fe594f8788d295562a8f6',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(3,1,'2025-03-03','fe1e16de5dd02a4fc990bda1427db241a2a3d7894399b526bc5b2ea83aef0c76',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(4,1,'2025-03-04','c5a0706539563b992b2bbadef585fea232305329727a5f390b9ab53277588db7',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(5,1,'2025-03-05','af61ab9811332f966fb5a85135fe03633defec145134e0cf73b552640f54a733',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(6,1,'2025-03-06','c0f0e5ee175581f4e7fb0aa533560c2d2dd968c9dbcfd95ce91bb369eadf31fc',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(7,1,'2025-03-07','b3701261a70085d156879f483c15f6ed5a9904532ecb64cef158cb36c0e7954a',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(8,1,'2025-03-08','32a6e6e88105a64ed239043f23826274e2891a887f739934cc972ab3e3f8fd4c',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(9,1,'2025-03-09','5a12d4205be8e23f2452be349489fd46e1deaa4eaffbb2a993946529377537de',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(10,1,'2025-03-10','3aa8fa410b7fe6857ebae3a8485738d1661b0cfdeaea18e1c23834312861e4c3',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(11,1,'2025-03-11','06ebb1485fb2c84006d8c52c85b0d250bda4df9d80cb95d979e30a7ddfecf119',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(12,1,'2025-03-12','a72e0a3b3c5df3fca4e02357f96373ba79f64d0320830f78987a7a10271743be',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(13,1,'2025-03-13','a5913575dbf747fb0ef991a0b5ec8454dc48a44e709e970dbff0e2c9d54c6776',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(14,1,'2025-03-14','25f6fac7b0c41faa8a1f6b7c75b4e3a3e902753007c32dbe7d81cdd8d0ae4b99',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(15,1,'2025-03-15','346959a5de6f29f8f5ede4c09795680712f450453556cc54cddc429d8c72b38d',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(16,1,'2025-03-16','a7c2dbb69ac0f3479d2a2174c5c597e29c143d9ae26e2f6ccb9d50175737136e',1.798201026431951046e+09,1,'[]',NULL,NULL);
+INSERT INTO "runs" VALUES(17,1,'2025-03-17','f18213a51e5a50b3bb76008774d650a14a610c7e934dcdcd2c57ce37452da55e',1.79820103143195104597e+09,0,NULL,NULL,NULL);
 CREATE TABLE streams (
     workflow_uuid TEXT NOT NULL,
     key TEXT NOT NULL,
@@ -417,7 +448,7 @@ CREATE TABLE summaries (
 	PRIMARY KEY (stream_id), 
 	FOREIGN KEY(stream_id) REFERENCES nightly_streams (id)
 );
-INSERT INTO "summaries" VALUES(1,'{"token":"0deefa1968d8806118365f92a3e274a2","decided_at":1798197840.559729,"attempted_at":1798197840.2718165,"repo":"acme/torch","number":1,"pin_settled":true}');
+INSERT INTO "summaries" VALUES(1,'{"token":"a9baebbfa2b1410cbc9a25fc5e682a1e","attempted_at":1798201026.431951,"repo":"acme/torch","number":1,"pin_settled":true}');
 CREATE TABLE tasks (
 	id INTEGER NOT NULL, 
 	repo TEXT NOT NULL, 
@@ -428,7 +459,7 @@ CREATE TABLE tasks (
 	record TEXT NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "tasks" VALUES(1,'acme/torch',2,'rerun',1,1.79819784027181649209e+09,'{"type":"Rerun","target":{"kind":"head","ref":"main","commit":"001d001d001d001d001d001d001d001d001d001d"},"last_run":16,"times":1,"left_out":0,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"commit_repo":"acme/torch","rows":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":1,"key":["torchbench","resnet",[["dtype","amp"]]],"failure":{"status":"fail","message":"TypeError: conv2d() got an unexpected keyword argument ''groups''","headline":"TypeError: conv2d() got an unexpected keyword argument ''groups''","signature":"TypeError: conv2d(#) got an unexpected keyword argument ''groups''"},"onset":{"bad":{"night":"2025-03-15","run":15},"good":{"night":"2025-03-14","run":14}}}],"reply":{"key":"reply 1014","part":0,"asker":"maintainer"}}');
+INSERT INTO "tasks" VALUES(1,'acme/torch',2,'rerun',1,1.798201026431951046e+09,'{"type":"Rerun","target":{"kind":"head","ref":"main","commit":"001d001d001d001d001d001d001d001d001d001d"},"last_run":16,"times":1,"left_out":0,"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"commit_repo":"acme/torch","rows":[{"stream":{"repo":"acme/torch","nightly":"cpu","branch":""},"position":1,"key":["torchbench","resnet",[["dtype","amp"]]],"failure":{"status":"fail","message":"TypeError: conv2d() got an unexpected keyword argument ''groups''","headline":"TypeError: conv2d() got an unexpected keyword argument ''groups''","signature":"TypeError: conv2d(#) got an unexpected keyword argument ''groups''"},"onset":{"bad":{"night":"2025-03-15","run":15},"good":{"night":"2025-03-14","run":14}}}],"reply":{"key":"reply 1014","part":0,"asker":"maintainer"}}');
 CREATE TABLE trials (
 	id INTEGER NOT NULL, 
 	task_id INTEGER NOT NULL, 
@@ -445,7 +476,7 @@ CREATE TABLE trials (
 	FOREIGN KEY(task_id) REFERENCES tasks (id), 
 	CONSTRAINT trials_token UNIQUE (token)
 );
-INSERT INTO "trials" VALUES(1,1,'f877bef2837d230c4465bcf5ea087011c13405aa','001d001d001d001d001d001d001d001d001d001d','','running',1.7982194402718164921e+09,1.7982194402718164921e+09,NULL,'');
+INSERT INTO "trials" VALUES(1,1,'be67739515d21c08f38fef8f5ab3ef71ea7ac26c','001d001d001d001d001d001d001d001d001d001d','','running',1.79822262643195104597e+09,1.79822262643195104597e+09,NULL,'');
 CREATE TABLE upload_tokens (
 	id INTEGER NOT NULL, 
 	digest TEXT NOT NULL, 
@@ -457,7 +488,7 @@ CREATE TABLE upload_tokens (
 	PRIMARY KEY (id), 
 	UNIQUE (digest)
 );
-INSERT INTO "upload_tokens" VALUES(1,'baadeb35120e2c7599f141a75d3c0c0cc6598deb40fdc99426039427e6be6ea2','acme/torch','cpu','the nightly',1.79819784527181649206e+09,NULL);
+INSERT INTO "upload_tokens" VALUES(1,'22b18480fbfbbd7e0c46a96e584ddb0e9cad66fc284c23c8f9f043402b646c5e','acme/torch','cpu','the nightly',1.79820103143195104597e+09,NULL);
 CREATE TABLE workflow_events (
     workflow_uuid TEXT NOT NULL,
     key TEXT NOT NULL,
@@ -480,7 +511,7 @@ CREATE TABLE workflow_input (
     inputs TEXT,
     retention_timestamp INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000)
 );
-INSERT INTO "workflow_input" VALUES('01798197842508732132-714e6649','{"namedArgs":{},"positionalArgs":["acme/torch"]}',1798197842000);
+INSERT INTO "workflow_input" VALUES('01798201028983334496-2f27f355','{"namedArgs":{},"positionalArgs":["acme/torch"]}',1798201028000);
 CREATE TABLE workflow_output (
     workflow_uuid TEXT NOT NULL PRIMARY KEY,
     output TEXT,
@@ -522,7 +553,7 @@ CREATE TABLE workflow_status (
     deduplication_id TEXT,
     priority INTEGER NOT NULL DEFAULT 0
 , queue_partition_key TEXT, forked_from TEXT, "owner_xid" TEXT DEFAULT NULL, "parent_workflow_id" TEXT DEFAULT NULL, "serialization" TEXT DEFAULT NULL, "delay_until_epoch_ms" BIGINT DEFAULT NULL, "was_forked_from" BOOLEAN NOT NULL DEFAULT FALSE, "rate_limited" BOOLEAN NOT NULL DEFAULT FALSE, "completed_at" BIGINT, "attributes" TEXT, "schedule_name" TEXT, "debounce_deadline_epoch_ms" BIGINT DEFAULT NULL, "is_debounced" BOOLEAN NOT NULL DEFAULT FALSE, "application_name" TEXT DEFAULT NULL, "creator_xid" TEXT DEFAULT NULL, "suspend_key" TEXT DEFAULT NULL, "archive_pending" BOOLEAN DEFAULT NULL, "result_waiter_ids" TEXT DEFAULT NULL, "object_name" TEXT DEFAULT NULL, "object_id" TEXT DEFAULT NULL);
-INSERT INTO "workflow_status" VALUES('01798197842508732132-714e6649','ENQUEUED','work_on_repository',NULL,NULL,NULL,NULL,NULL,NULL,NULL,1798197842000,1798197842000,'1',NULL,NULL,NULL,0,'repositories',NULL,NULL,NULL,NULL,NULL,0,'acme/torch',NULL,NULL,NULL,'portable_json',NULL,0,0,NULL,'null',NULL,NULL,0,'nightlybot','8e9f9fc9-9dde-440d-bc3f-9dd403a67a38',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('01798201028983334496-2f27f355','ENQUEUED','work_on_repository',NULL,NULL,NULL,NULL,NULL,NULL,NULL,1798201028000,1798201028000,'1',NULL,NULL,NULL,0,'repositories',NULL,NULL,NULL,NULL,NULL,0,'acme/torch',NULL,NULL,NULL,'portable_json',NULL,0,0,NULL,'null',NULL,NULL,0,'nightlybot','26c6d227-244e-4d9e-b3a2-a85b247af3ec',NULL,NULL,NULL,NULL,NULL);
 CREATE INDEX ci_facts_by_age ON ci_facts (kept_at);
 CREATE INDEX issues_by_number ON issues (repo, number);
 CREATE INDEX issues_by_state ON issues (repo, is_open);
