@@ -1,6 +1,5 @@
 """The files in a zip or tar archive, checked before any reader sees them. Nothing touches the disk."""
 
-import gzip
 import io
 import re
 import stat
@@ -17,6 +16,7 @@ from xml.parsers import expat
 
 from bot.results.decode import MAX_RUN_BYTES
 from bot.results.errors import InvalidRun, MalformedRun, RunTooLarge
+from bot.results.gzipped import gunzip_checked
 from bot.results.source import Source, Warn
 
 MAX_UNPACKED = MAX_RUN_BYTES
@@ -113,7 +113,8 @@ def _open_zip(content: bytes) -> zipfile.ZipFile:
 
 
 def _tar(content: bytes) -> Iterator[_Member]:
-    plain = _gunzip(content) if content.startswith(GZIP) else content
+    check_size = partial(_check_size, packed=len(content))
+    plain = gunzip_checked(content, check_size) if content.startswith(GZIP) else content
     with tarfile.open(fileobj=io.BytesIO(plain), mode="r:", encoding="utf-8", errors="replace") as archive:
         for count, info in enumerate(archive, 1):
             _check_count(count)
@@ -129,15 +130,6 @@ def _tar(content: bytes) -> Iterator[_Member]:
         # tarfile takes a damaged header for the end.
         if plain.count(0, archive.offset) < len(plain) - archive.offset:
             raise tarfile.ReadError(f"no valid header at byte {archive.offset:,}")
-
-
-def _gunzip(content: bytes) -> bytes:
-    plain = io.BytesIO()
-    with gzip.GzipFile(fileobj=io.BytesIO(content)) as stream:
-        while chunk := stream.read(_CHUNK):
-            _check_size(plain.tell() + len(chunk), len(content))
-            plain.write(chunk)
-    return plain.getvalue()
 
 
 def _parts(name: str) -> tuple[str, ...]:

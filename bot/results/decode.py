@@ -1,9 +1,7 @@
 """From the bytes of an upload to a run."""
 
 import codecs
-import gzip
 import hashlib
-import io
 import re
 import zlib
 from contextlib import suppress
@@ -13,6 +11,7 @@ import msgspec
 
 from bot.results.checks import MAX_RESULTS, check_count, check_upload
 from bot.results.errors import InvalidRun, MalformedRun, RunTooLarge
+from bot.results.gzipped import gunzip_checked
 from bot.results.lenient import decode_leniently
 from bot.results.model import Run
 
@@ -71,15 +70,10 @@ def parse_run(payload: bytes) -> Run:
 
 def gunzip(payload: bytes) -> bytes:
     """Unpack a gzip body, giving up as soon as it passes the limit."""
-    unpacked = io.BytesIO()
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(payload)) as stream:
-            while chunk := stream.read(2**20):
-                _check_size(unpacked.tell() + len(chunk))
-                unpacked.write(chunk)
+        return gunzip_checked(payload, _check_size)
     except (OSError, EOFError, zlib.error) as error:
         raise MalformedRun(f"not valid gzip: {error}") from None
-    return unpacked.getvalue()
 
 
 def fingerprint(run: Run) -> str:

@@ -69,7 +69,7 @@ def test_bad_requests_are_refused_while_others_are_served(tmp_path, hub):
         *[(TRUSTED + as_body(GZIP_BOMB), 413)] * 4,
     ]
     unfinished = [b"", UPLOAD, DELIVERY + b"Content-Length: 9\r\n\r\n{", DELIVERY + CHUNKED + b"5\r\n{"]
-    with capped(tmp_path, hub, 2048) as server, ThreadPoolExecutor(4) as pool, ExitStack() as stack:
+    with capped(tmp_path, hub, 1280) as server, ThreadPoolExecutor(4) as pool, ExitStack() as stack:
         server.start("--no-worker")
         statuses = pool.map(lambda refusal: status_of(begin(server, refusal[0])), refusals)
         assert list(statuses) == [status for _, status in refusals]
