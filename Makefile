@@ -11,8 +11,9 @@ demo: .venv/has-bot
 	$(BIN)/nightlybot demo $(ARGS)
 
 # A file's tests stay in one process, because they share servers that are slow to start.
+# Many wait for those servers, so four processes pay off even on two cores.
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # The store and end-to-end tests once more. NIGHTLYBOT_TEST_POSTGRES names PostgreSQL's programs.
 ON_BOTH := $(addprefix tests/server/test_,serving.py workers.py) tests/store tests/releases tests/publish \

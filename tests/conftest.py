@@ -1,9 +1,19 @@
 import pytest
 
+from bot.settings import collect_garbage_rarely
 from tests.fake_github import FakeGitHub
 from tests.live import LiveBot
 from tests.nights import REPO
 from tests.postgres import PROGRAMS, Postgres, new_database_url
+
+# They take longest, so with several processes they must not come last.
+_FIRST = ("test_bisect_with_torch.py", "test_soak.py", "test_invariants.py", "test_packaging.py")
+
+collect_garbage_rarely()
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (item.path.name not in _FIRST, item.path.parent.name != "server"))
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,12 @@
 """The whole bot in one process: real routes, database and GitHub client, with the test turning the clock."""
 
+import functools
 import hmac
 import json
+import tempfile
 import time
 import uuid
+from pathlib import Path
 
 from bot.jobs.disabled_issues import queue_scans
 from bot.jobs.queue import Kind, Queue
@@ -12,7 +15,7 @@ from bot.jobs.services import Services
 from bot.jobs.tasks import queue_overdue_tasks
 from bot.jobs.watching import queue_watches
 from bot.settings import load_settings
-from bot.store.database import open_database
+from bot.store.database import DATABASE_FILE, open_database
 from bot.store.jobs import repos_with_due_jobs
 from bot.web.app import create_app
 from tests.nights import REPO, rules_text
@@ -26,6 +29,14 @@ SECRETS = {
 }
 
 
+@functools.cache
+def _empty_database():
+    """Copying it is quicker than migrating."""
+    with tempfile.TemporaryDirectory() as folder:
+        open_database(Path(folder)).dispose()
+        return Path(folder, DATABASE_FILE).read_bytes()
+
+
 class LiveBot:
     def __init__(self, folder, hub, url=""):
         self.hub, self.url = hub, url
@@ -33,6 +44,9 @@ class LiveBot:
         self.rules.mkdir()
         self.set_rules()
         self.now = time.time()
+        if not url and not self.data.exists():
+            self.data.mkdir()
+            (self.data / DATABASE_FILE).write_bytes(_empty_database())
         self.engine = open_database(self.data, url)
         self.restart()
 

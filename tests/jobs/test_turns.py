@@ -15,7 +15,7 @@ def replies(bot, number):
 
 def test_an_issues_commands_keep_their_order_and_other_issues_go_on(bot):
     bot.send(*story(a="P", b="P"), night(2, result("a", message=KEY_ERROR), result("b", message=TYPE_ERROR)))
-    bot.hub.fail("GET", "/permission$", 503, headers={"Retry-After": "9000"})
+    bot.hub.fail("GET", "/permission$", times=None)
     bot.comment(1, "@bot mute 2d")
     bot.comment(1, "@bot unmute")
     bot.comment(2, "@bot help")
@@ -24,6 +24,7 @@ def test_an_issues_commands_keep_their_order_and_other_issues_go_on(bot):
         first, second = find_jobs(connection, kind=Kind.DELIVERY)
     assert (second.due_at, second.attempts) == (first.due_at, 0)
 
+    bot.hub.heal()
     bot.now = first.due_at
     assert (bot.work(rounds=1)["pending"], len(replies(bot, 1))) == (0, 2)
     assert bot.services.views().issues(REPO).get(1).mute is None

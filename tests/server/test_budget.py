@@ -1,6 +1,7 @@
 """Two worker processes, each busy with a repository of its own, and one budget."""
 
 import os
+import re
 import signal
 import threading
 from itertools import pairwise
@@ -64,7 +65,7 @@ def test_a_retry_after_that_one_worker_heard_holds_another(hub, server):
     sent = len(hub.requests)
 
     server.upload(nights(OTHER, resnet50="F")[0])
-    wait_for(lambda: f"POST /repos/{OTHER}/issues: not sent" in second.output, "the other worker's try")
+    wait_for(lambda: re.search(f"of {OTHER} waits .*: not sent", second.output), "the other worker's try")
     assert (len(hub.requests), hub.writes, server.status()) == (sent, [], {"pending": 2, "failed": 0})
     assert second.stop() == 0
 
