@@ -7,6 +7,7 @@ Run it from the checkout, on an idle Linux machine. Everything talks to the test
 """
 
 import argparse
+import compileall
 import contextlib
 import hmac
 import http.client
@@ -26,6 +27,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import bot
 from benchmarks.year import year
 from tests.fake_github import FakeGitHub
 from tests.nights import REPO, night
@@ -200,10 +202,18 @@ def replay(history: Path | None) -> None:
                 )
             )
 
+    compileall.compile_dir(Path(bot.__file__).parent, quiet=1)  # as an install does, and as pandas is
     nights = sorted(history.resolve().iterdir())[-2:]
-    pairs = [(seconds("-m", "bot", "replay", *nights), seconds("-c", "import pandas")) for _ in range(9)]
-    ours, pandas = map(statistics.median, zip(*pairs, strict=True))
-    return report(f"replay of two nights: {ours:.2f} s, {ours / pandas:.2f} x importing pandas")
+    commands = [
+        ("-c", "import pandas"),
+        *(("-m", "bot", "replay", *more, *nights) for more in ((), ("--json",))),
+    ]
+    rounds = [[seconds(*command) for command in commands] for _ in range(11)]
+    pandas, plain, with_bodies = map(statistics.median, zip(*rounds, strict=True))
+    return report(
+        f"replay of two nights: {plain:.2f} s, {plain / pandas:.2f} x importing pandas; "
+        f"with --json, {with_bodies / pandas:.2f} x"
+    )
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 """nightlybot replay"""
 
+import atexit
+import gc
 from pathlib import Path
 
 import click
@@ -29,6 +31,7 @@ def replay(
     from bot.rules.load import load_rules
     from bot.triage.replay import Replay
 
+    atexit.register(gc.freeze)  # nothing is stored, so the collections at exit would only take time
     rules = load_rules(rules_folder)
     options = with_rules(options, rules)
     context = Context(rules)

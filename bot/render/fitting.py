@@ -19,7 +19,11 @@ def _template(name: str) -> "Template":
 
     # Values arrive as Markdown that bot.render.escape has made safe.
     environment = Environment(
-        loader=PackageLoader("bot.render"), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("bot.render"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # folding constants takes longer than it ever saves here
     )
     return environment.get_template(name)
 

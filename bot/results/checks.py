@@ -57,7 +57,7 @@ def check_fields(run: Run) -> None:
         _check_config(f"deaths[{index}].config", death.config)
     _check_guilty_logs(run.guilty_logs)
     check_count(len(run.results))
-    if not _all_plainly_valid(run.results):
+    if not all_plainly_valid(run.results):
         for index, result in enumerate(run.results):
             check_result(result, f"results[{index}].")
 
@@ -85,7 +85,7 @@ def _check_guilty_logs(logs: list[GuiltyLog]) -> None:
             raise InvalidRun(f"guilty_logs[{index}].commit: must be 7 to 40 digits of a SHA, in lower case")
 
 
-def _all_plainly_valid(results: list[Result]) -> bool:
+def all_plainly_valid(results: list[Result]) -> bool:
     """`check_result` a column at a time, which is several times faster but cannot say where."""
     configs = [result.config for result in results]
     return (

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from bot.errors import UserError
@@ -17,6 +18,7 @@ _LINE_END = re.compile(r"\r*\n|\r")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?\s*[%x]?")
 _INVISIBLE = {**dict.fromkeys(map(ord, "\ufeff\u200b\x1a"), ""), 0xA0: " "}
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_WORD = re.compile(r"[^\W_]+")
 _SYNONYMS = {"model": "name", "model_name": "name"}
 _NO_VALUE = ("", "-", "–", "—", "n/a", "na", "#n/a")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -146,11 +148,21 @@ def _columns_in(line: str, delimiter: str) -> list[str]:
 
 
 def _columns(cells: Sequence[str]) -> list[str]:
-    names = ("_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells)
-    return [_SYNONYMS.get(name, name) for name in names]
+    return [_short_column(cell) if len(cell) < 100 else _column(cell) for cell in cells]
+
+
+def _column(cell: str) -> str:
+    name = "_".join(_WORD.findall(cell.lower()))
+    return _SYNONYMS.get(name, name)
+
+
+# Every row is tried as a header, by several readers, and its cells repeat.
+_short_column = lru_cache(4096)(_column)
 
 
 def _clean(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():
+        return cell.strip()
     return _COLOUR.sub("", cell).translate(_INVISIBLE).strip().strip("\0")
 
 

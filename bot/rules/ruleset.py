@@ -1,6 +1,7 @@
 """The questions that the rest of the bot asks of the rules."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.results.status import Verdict, verdict_of
 from bot.rules.fields import Match
@@ -9,7 +10,7 @@ from bot.rules.model import DEFAULT_BRANCH, Document, KnownFailure, Nightly, Own
 from bot.rules.problems import Place
 from bot.rules.tree import Node
 
-PULLS_OFF = PullRequests()
+PULLS_OFF = PullRequests.model_construct()
 
 
 class Rules:
@@ -21,7 +22,7 @@ class Rules:
         tree: Node | None = None,
         expected: Sequence[tuple[KnownFailure, Place]] = (),
     ) -> None:
-        self.document = document = document or Document()
+        self.document = document = document or Document.model_construct()
         self.expected = expected
         self.nightlies: dict[str, Nightly] = document.nightlies
         self.owners = document.owners
@@ -63,8 +64,7 @@ class Rules:
         named = self.nightlies.get(name)
         if named and named.repo.lower() == repo.lower():
             return named
-        # Not validated: `repo` comes from a run, which has its own checks and may name none yet.
-        return Nightly.model_construct(repo=repo)
+        return _default_nightly(repo)
 
     def pulls(self, repo: str) -> PullRequests:
         """Its entry under `pull_requests`, or PULLS_OFF."""
@@ -124,3 +124,9 @@ def _whatever_happened(known: KnownFailure) -> Match:
 
 def _names_cases(known: KnownFailure) -> bool:
     return bool(_whatever_happened(known).keys() - {"repo", "nightly", "branch"})
+
+
+@lru_cache(256)
+def _default_nightly(repo: str) -> Nightly:
+    # Not validated: `repo` comes from a run, which has its own checks and may name none yet.
+    return Nightly.model_construct(repo=repo)

@@ -45,8 +45,10 @@ def is_described(column: str) -> bool:
 
 def first(row: Row, columns: Sequence[str]) -> str:
     """The cell in the first of these columns that the table has."""
-    cell = next((row.get(column) for column in columns if column in row.columns), "")
-    return "" if is_blank(cell) else cell
+    for column in columns:
+        if column in row.columns:
+            return "" if is_blank(cell := row.get(column)) else cell
+    return ""
 
 
 def described(row: Row, suite: str, config: dict[str, str]) -> Result:

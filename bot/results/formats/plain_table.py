@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bot.errors import UserError
-from bot.results.checks import check_result
+from bot.results.checks import all_plainly_valid, check_result
 from bot.results.dimensions import DTYPES, dimensions_of
 from bot.results.formats import plain_columns
 from bot.results.formats.plain_columns import NAMES, Measurements, is_described, is_metric
@@ -88,10 +88,12 @@ def _read(source: Source, is_header: IsHeader, warn: Warn) -> Part | None:
     ]
     if not placed:
         raise UserError("has a header but no results")
+    results = [result for _, result in placed]
+    if not all_plainly_valid(results):
+        for row, result in placed:
+            check_result(result, f"line {row.line}: ")
     commit = plain_columns.commit(rows, warn)
-    return Part(
-        Run(date=plain_columns.night(placed), commit=commit, results=[result for _, result in placed])
-    )
+    return Part(Run(date=plain_columns.night(placed), commit=commit, results=results))
 
 
 def _status_columns(rows: list[Row]) -> dict[str, dict[str, str]]:
@@ -137,9 +139,7 @@ def _table(
             warn(f"line {row.line}: passed over: {problem}")
             continue
         common.metrics = measurements.of(row, warn)
-        for result in _results(row, common, statuses, warn):
-            check_result(result, f"line {row.line}: ")
-            yield row, result
+        yield from ((row, result) for result in _results(row, common, statuses, warn))
 
 
 def _problem(row: Row, name: str, statuses: list[str]) -> str:
