@@ -129,7 +129,7 @@ def large() -> None:
     report(f"ten times the results: {seconds / small:.1f} x the time")
 
 
-def deliver(port: int, count: int, until: Callable[[], bool] = lambda: False) -> list[float]:
+def deliver(port: int, count: int) -> list[float]:
     """Each delivery's seconds. They are comments that address the bot, so each is stored and queued."""
     comment = {"id": 1, "body": "@bot thanks", "user": {"login": "maintainer", "type": "User"}}
     event = {
@@ -150,10 +150,7 @@ def deliver(port: int, count: int, until: Callable[[], bool] = lambda: False) ->
             if connection.getresponse().status != 202:
                 raise SystemExit("a delivery was not accepted")
 
-    times: list[float] = []
-    while len(times) < count and not until():
-        times.append(timed(one))
-    return times
+    return [timed(one) for _ in range(count)]
 
 
 def rate(port: int) -> float:
@@ -184,10 +181,15 @@ def deliveries() -> None:
         ours = rate(int(server.port))
         server.settle()
         uploads = pool.submit(lambda: (post(server, good), post(server, bad)))
-        slowest = max(deliver(int(server.port), 3000, lambda: len(hub.issues(REPO)) == ERRORS))
+        times: list[float] = []
+        while len(hub.issues(REPO)) < ERRORS:
+            if len(times) > 5000:
+                raise SystemExit("the issues did not appear")
+            times += deliver(int(server.port), 1)
+            time.sleep(0.05)
         uploads.result()
     report(f"deliveries: {ours:.0f} a second, {ours / bare:.2f} x a bare route with one durable insert")
-    report(f"the slowest while two runs of 100,000 cases are taken and triaged: {slowest:.2f} s")
+    report(f"the slowest of {len(times)} while two runs of 100,000 cases are triaged: {max(times):.2f} s")
 
 
 def replay(history: Path | None) -> None:
