@@ -175,11 +175,13 @@ def bare_rate() -> float:
 
 
 def deliveries() -> None:
-    bare = bare_rate()
     good, bad = large_nights(100_000)
     with real_server() as (server, hub), ThreadPoolExecutor(1) as pool:
-        ours = rate(int(server.port))
-        server.settle()
+        rates = []
+        for _ in range(5):
+            rates.append((bare_rate(), rate(int(server.port))))
+            server.settle()
+        bare, ours = map(statistics.median, zip(*rates, strict=True))
         uploads = pool.submit(lambda: (post(server, good), post(server, bad)))
         times: list[float] = []
         while len(hub.issues(REPO)) < ERRORS:

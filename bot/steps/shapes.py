@@ -80,6 +80,8 @@ def drift(series: Floats, least: float) -> Rise | None:
 def _huge(series: Floats, least: float) -> Rise | None:
     """One night is enough only if the series has never spiked a third as far."""
     history = series[:-1]
+    if series[-1] - history.min() < HUGE:  # whatever the baseline
+        return None
     good = history[_level_start(history) :]
     baseline, noise = median(good), noise_of(good)
     jump = float(series[-1]) - baseline

@@ -3,13 +3,25 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Executable,
+    Table,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError
 
@@ -124,15 +136,15 @@ def _migrate(connection: Connection) -> None:
     command.upgrade(config, "head")
 
 
-def _insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+def _insert_into(table: Table, for_postgresql: bool) -> postgresql.Insert | sqlite.Insert:
     """An insert that can say what to do on a conflict."""
-    return postgresql.insert(table) if is_postgresql(connection) else sqlite.insert(table)
+    return postgresql.insert(table) if for_postgresql else sqlite.insert(table)
 
 
 def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], *changing: str) -> None:
     """Insert rows; where the primary key exists, overwrite the `changing` columns."""
     if rows:
-        statement = _insert_into(connection, table)
+        statement = _insert_into(table, is_postgresql(connection))
         values = {name: statement.excluded[name] for name in changing}
         connection.execute(
             statement.on_conflict_do_update(index_elements=table.primary_key, set_=values), rows
@@ -140,5 +152,11 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], 
 
 
 def insert_if_new(connection: Connection, table: Table, **values: object) -> bool:
-    statement = _insert_into(connection, table).on_conflict_do_nothing()
+    statement = _inserting_if_new(table, is_postgresql(connection))
     return connection.execute(statement, values, execution_options={"preserve_rowcount": True}).rowcount == 1
+
+
+@cache
+def _inserting_if_new(table: Table, for_postgresql: bool) -> Executable:
+    """Building a statement takes longer than running it."""
+    return _insert_into(table, for_postgresql).on_conflict_do_nothing()

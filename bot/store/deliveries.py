@@ -1,9 +1,11 @@
 """GitHub's deliveries. A body is kept until it is handled, and its GUID until it expires."""
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from bot.store.database import insert_if_new
 from bot.store.tables import deliveries
+
+_WAITING = select(deliveries.c.id).filter_by(guid=bindparam("guid")).where(deliveries.c.body.is_not(None))
 
 
 def add_delivery(
@@ -11,9 +13,7 @@ def add_delivery(
 ) -> int | None:
     """Its id, or None if it has been handled before."""
     insert_if_new(connection, deliveries, guid=guid, repo=repo, event=event, body=body, received_at=now)
-    waiting: int | None = connection.scalar(
-        select(deliveries.c.id).filter_by(guid=guid).where(deliveries.c.body.is_not(None))
-    )
+    waiting: int | None = connection.scalar(_WAITING, {"guid": guid})
     return waiting
 
 

@@ -43,7 +43,10 @@ def unpack_night(day: date, content: bytes) -> Night:
 
 def pack_metrics(metrics: Metrics) -> bytes:
     columns = [(measure, _little(values).tobytes()) for measure, values in metrics.items()]
-    return zlib.compress(msgpack.encode(columns), _FAST)
+    plain = msgpack.encode(columns)
+    packed = zlib.compress(plain, _FAST)
+    # Noisy values hardly shrink, and each triage unpacks 120 nights of them.
+    return packed if len(packed) < 0.7 * len(plain) else zlib.compress(plain, zlib.Z_NO_COMPRESSION)
 
 
 def unpack_metrics(content: bytes) -> Metrics:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
+from functools import partial
+from queue import SimpleQueue
 from typing import TypeVar
 
 from flask import Flask, abort, g, request
@@ -25,6 +27,8 @@ class Lane:
     def __init__(self, what: str, at_once: int, in_line: int, seconds: float) -> None:
         self._what, self._seconds = what, seconds
         self._turns, self._places = threading.Semaphore(at_once), threading.Semaphore(at_once + in_line)
+        self._attempts: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._idle_threads = threading.Semaphore(0)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -54,11 +58,19 @@ class Lane:
         with ExitStack() as unless_started:
             held = unless_started.enter_context(ExitStack())
             held.enter_context(self.turn())
-            threading.Thread(target=copy_context().run, args=(attempt, held), daemon=True).start()
+            if not self._idle_threads.acquire(blocking=False):
+                threading.Thread(target=self._serve_attempts, daemon=True).start()
+            self._attempts.put(partial(copy_context().run, attempt, held))
             unless_started.pop_all()
         if not wait([outcome], deadline - time.monotonic()).done:
             raise ServiceUnavailable("the database did not answer in time; try again", retry_after=5)
         return outcome.result()
+
+    def _serve_attempts(self) -> None:
+        """Unlike a ThreadPoolExecutor's, a daemon thread that hangs does not hold up the exit."""
+        while True:
+            self._attempts.get()()
+            self._idle_threads.release()
 
 
 def use_lanes(app: Flask) -> None:

@@ -31,8 +31,11 @@ class Scale(NamedTuple):
         return cls(1 if measure.better == "lower" else -1, int(is_count))
 
     def costs(self, values: Floats) -> Floats:
-        shifted = values + self.offset
-        return self.sign * np.log(np.where(np.isfinite(shifted) & (shifted > 0), shifted, np.nan))
+        costs = values + self.offset  # a copy, and the only one: these are large
+        costs[(costs <= 0) | (costs == np.inf)] = np.nan
+        np.log(costs, out=costs)
+        costs *= self.sign
+        return costs
 
     def cost(self, value: float) -> float:
         return self.sign * math.log(max(value + self.offset, math.ulp(0)))
