@@ -28,7 +28,7 @@ def check_access(github: GitHub, repo: str, features: list[Feature]) -> Iterator
         return
     yield from _token(repo, features, seen, is_account=login is not None)
     if any(feature.events for feature in features):
-        yield from _events(repo, features, github.inspection.hook_events(repo, WEBHOOK_PATH))
+        yield from _events(repo, features, github.hooks.our_events(repo))
 
 
 def check_component(github: GitHub, repo: str) -> Iterator[Finding]:

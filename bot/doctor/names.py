@@ -10,7 +10,7 @@ from bot.triage.owners import without_repeats
 
 
 def check_labels(github: GitHub, uses: Uses) -> Iterator[Finding]:
-    present = github.inspection.labels(uses.repo)  # even if none is named: it shows that issues can be read
+    present = github.labels(uses.repo)  # even if none is named: it shows that issues can be read
     named = without_repeats(uses.labels())
     missing = without_repeats(named, present)
     for label in missing:

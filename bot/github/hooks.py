@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from bot.github.app import THE_APP
+from bot.github.errors import Refused
 from bot.github.transport import Transport
 
 WEBHOOK_PATH = "/webhooks/github"
@@ -18,6 +19,7 @@ class _Config(Struct):
 class Hook(Struct):
     id: int
     active: bool
+    events: list[str]
     config: _Config
 
 
@@ -42,7 +44,15 @@ class Hooks:
 
     def active(self, repo: str) -> list[Hook]:
         """Refused unless we administer the repository."""
-        return [hook for hook in self._api.pages(repo, "/hooks", list[Hook]) if hook.active]
+        return [hook for hook in self._all(repo) if hook.active]
+
+    def our_events(self, repo: str) -> set[str] | None:
+        """Of the repository's own webhooks that end in our path; None if we can see none."""
+        try:
+            ours = [hook for hook in self._all(repo) if hook.config.url.rstrip("/").endswith(WEBHOOK_PATH)]
+        except Refused:
+            return None
+        return {event for hook in ours if hook.active for event in hook.events} if ours else None
 
     def attempts(self, repo: str, hook: int) -> Iterator[Attempt]:
         """Newest first. Unfiltered, since GitHub's `failure` leaves out those that got no status at all."""
@@ -50,6 +60,9 @@ class Hooks:
 
     def redeliver(self, repo: str, hook: int, attempt: int) -> None:
         self._api.trigger(repo, f"{_deliveries(repo, hook)}/{attempt}/attempts", None)
+
+    def _all(self, repo: str) -> Iterator[Hook]:
+        return self._api.pages(repo, "/hooks", list[Hook])
 
 
 def _deliveries(repo: str, hook: int) -> str:

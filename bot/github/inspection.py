@@ -1,11 +1,9 @@
 """Reads that tell what our credentials can do, and which names exist."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from msgspec import Struct
 
-from bot.github import wire
 from bot.github.errors import Refused
 from bot.github.paths import repo_path, segment
 from bot.github.transport import PAGE_SIZE, Transport
@@ -25,12 +23,6 @@ class Repository(Struct):
     has_issues: bool = True
     archived: bool = False
     permissions: dict[str, bool] = {}  # of the token's account, not of the token
-
-
-class _Hook(Struct):
-    active: bool
-    events: list[str]
-    config: dict[str, Any]
 
 
 class _Team(Struct):
@@ -56,18 +48,6 @@ class Inspection:
         reply = self._api.get_absolute(repo, repo_path(repo))
         scopes = reply.headers.get("x-oauth-scopes")
         return Seen(reply.parse(Repository), set(scopes.replace(",", " ").split()) if scopes else None)
-
-    def labels(self, repo: str) -> set[str]:
-        return {label.name.lower() for label in self._api.pages(repo, "/labels", list[wire.Label])}
-
-    def hook_events(self, repo: str, path: str) -> set[str] | None:
-        """Of the repository's own webhooks that end in `path`; None if we can see none."""
-        try:
-            hooks = list(self._api.pages(repo, "/hooks", list[_Hook]))
-        except Refused:
-            return None
-        ours = [hook for hook in hooks if str(hook.config.get("url", "")).rstrip("/").endswith(path)]
-        return {event for hook in ours if hook.active for event in hook.events} if ours else None
 
     def has_user(self, repo: str, login: str) -> bool:
         reply = self._api.get_absolute(repo, f"/users/{segment(login)}")

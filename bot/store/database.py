@@ -136,7 +136,7 @@ def _migrate(connection: Connection) -> None:
     command.upgrade(config, "head")
 
 
-def _insert_into(table: Table, for_postgresql: bool) -> postgresql.Insert | sqlite.Insert:
+def insert_into(table: Table, for_postgresql: bool) -> postgresql.Insert | sqlite.Insert:
     """An insert that can say what to do on a conflict."""
     return postgresql.insert(table) if for_postgresql else sqlite.insert(table)
 
@@ -144,7 +144,7 @@ def _insert_into(table: Table, for_postgresql: bool) -> postgresql.Insert | sqli
 def upsert(connection: Connection, table: Table, rows: list[dict[str, object]], *changing: str) -> None:
     """Insert rows; where the primary key exists, overwrite the `changing` columns."""
     if rows:
-        statement = _insert_into(table, is_postgresql(connection))
+        statement = insert_into(table, is_postgresql(connection))
         values = {name: statement.excluded[name] for name in changing}
         connection.execute(
             statement.on_conflict_do_update(index_elements=table.primary_key, set_=values), rows
@@ -159,4 +159,4 @@ def insert_if_new(connection: Connection, table: Table, **values: object) -> boo
 @cache
 def _inserting_if_new(table: Table, for_postgresql: bool) -> Executable:
     """Building a statement takes longer than running it."""
-    return _insert_into(table, for_postgresql).on_conflict_do_nothing()
+    return insert_into(table, for_postgresql).on_conflict_do_nothing()

@@ -7,9 +7,8 @@ from enum import StrEnum
 from functools import cache
 
 from sqlalchemy import Connection, Executable, bindparam, case, delete, func, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 
-from bot.store.database import is_postgresql
+from bot.store.database import insert_into, is_postgresql
 from bot.store.tables import jobs
 
 
@@ -53,7 +52,7 @@ def add_job(
 @cache  # building it costs more than running it
 def _adding(for_postgresql: bool) -> Executable:
     """One statement, so that it cannot fall between a worker's reading and deleting the row."""
-    statement = (postgresql.insert if for_postgresql else sqlite.insert)(jobs)
+    statement = insert_into(jobs, for_postgresql)
     # If it is running, it has to run again: `finish_job` leaves a row whose due time has moved.
     nudged = case((jobs.c.due_at <= statement.excluded.due_at, jobs.c.due_at - 0.001), else_=jobs.c.due_at)
     kept = {"state": jobs.c.state, "due_at": nudged, "attempts": jobs.c.attempts, "error": jobs.c.error}
