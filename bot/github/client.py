@@ -78,6 +78,10 @@ class GitHub:
         login = self.login(repo)
         return [issue for issue in self.open_issues(repo, login) if _is_by(login, issue.author)]
 
+    def own_issues_since(self, repo: str, since: datetime) -> list[RemoteIssue]:
+        login = self.login(repo)
+        return [issue for issue in self.list_issues(repo, since) if _is_by(login, issue.author)]
+
     def create_issue(self, repo: str, title: str, body: str, labels: Iterable[str]) -> RemoteIssue:
         """Without push access GitHub drops the labels in silence; the result shows which it kept."""
         fields = {"title": title, "body": body, "labels": list(labels)}

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 
@@ -13,6 +14,7 @@ from bot.github.types import RemoteIssue
 from bot.jobs.notes import github_of
 from bot.jobs.queue import Kind
 from bot.jobs.services import Services
+from bot.publish.issue_sync import CLOCK_SKEW
 from bot.publish.once import Once
 from bot.render.context import Context
 from bot.render.markers import issue_marker, with_region
@@ -101,10 +103,14 @@ class _SummarySync:
         return remote
 
     def _find(self) -> RemoteIssue | None:
-        marker = issue_marker(self._summary.token)
-        return next(
-            (one for one in self._github.own_open_issues(self._stream.repo) if marker in one.body), None
-        )
+        repo, attempted_at = self._stream.repo, self._summary.attempted_at
+        if attempted_at is None:
+            issues = self._github.own_open_issues(repo)
+        else:  # a person may already have closed it
+            issues = self._github.own_issues_since(
+                repo, datetime.fromtimestamp(attempted_at, UTC) - CLOCK_SKEW
+            )
+        return next((issue for issue in issues if issue_marker(self._summary.token) in issue.body), None)
 
     def _pin(self, remote: RemoteIssue) -> None:
         """A repository has three pins. After an outage, the next night tries again."""

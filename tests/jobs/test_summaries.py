@@ -68,6 +68,13 @@ def test_a_close_stops_the_edits_until_it_is_reopened(bot):
     assert day(3) in summaries(bot)[0].body
 
 
+def test_one_that_a_person_closed_before_its_lost_answer_was_settled_is_not_made_again(bot):
+    bot.hub.drop("POST", "/issues$", after_effect=True)
+    bot.hub.on("POST", "/issues$", lambda: bot.hub.person_closes(REPO, 1), after_effect=True)
+    bot.send(NIGHTS[0])
+    assert ([issue.state for issue in summaries(bot)], bot.status) == (["closed"], IDLE)
+
+
 def test_a_deleted_one_is_not_made_again(bot):
     bot.send(NIGHTS[0])
     bot.hub.delete(REPO, 1)
